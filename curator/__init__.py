@@ -1,0 +1,1 @@
+"""Find, audit, release and score a whispered-speech corpus."""

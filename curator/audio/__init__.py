@@ -1,0 +1,1 @@
+"""Decode, downmix, fingerprint, excerpt and play sound."""

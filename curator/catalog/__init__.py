@@ -1,0 +1,1 @@
+"""The SQLite catalog: engine, schema, and reads and writes for each noun."""

@@ -1,0 +1,1 @@
+"""Generated clips and a loopback stand-in for YouTube."""

@@ -1,0 +1,1 @@
+"""Bring recordings into a project, and free their disk space."""

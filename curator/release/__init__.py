@@ -1,0 +1,1 @@
+"""Splits, manifest, datasheet, formats, verification and withdrawal."""

@@ -1,0 +1,1 @@
+"""Queue, audition, agreement, adjudication and packets."""

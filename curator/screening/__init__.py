@@ -1,0 +1,1 @@
+"""Machine measurements. They inform auditors and never vote."""

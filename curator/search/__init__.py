@@ -1,0 +1,1 @@
+"""Plan and spend search calls; keep licence evidence fresh."""

@@ -1,0 +1,1 @@
+"""Screens and widgets. They announce; the review stage decides."""

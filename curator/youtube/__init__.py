@@ -1,0 +1,1 @@
+"""The API client and yt-dlp, their errors and the licence check."""
