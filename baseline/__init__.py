@@ -1,0 +1,1 @@
+"""Language-identification baselines for a release. This package reads only the release and stands alone."""
