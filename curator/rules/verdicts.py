@@ -1,0 +1,89 @@
+"""What an auditor said, and which of those sayings still count."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from uuid import uuid4
+
+from curator import timestamps
+from curator.rules.spans import Span
+
+Rubric = Mapping[str, int]  # criterion id to version
+
+
+class Decision(StrEnum):
+    VALID = "valid"
+    INVALID = "invalid"
+    UNSURE = "unsure"
+    UNDO = "undo"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    clip_id: str
+    auditor: str  # folded
+    decision: Decision
+    language: str
+    audio_sha256: str
+    rubric: Rubric  # the criteria as the auditor saw them
+    failed: tuple[str, ...] = ()
+    excluded: tuple[Span, ...] = ()
+    note: str = ""
+    undoes: str | None = None  # the uid that an undo takes back
+    revised: bool = False  # given once two had decided; the catalog sets it
+    origin: str = "screen"  # or table, packet, scripted
+    assisted: bool | None = None  # whether the machine's hints were shown; None where we can't know
+    heard: tuple[Span, ...] = ()
+    seconds_taken: float | None = None
+    uid: str = field(default_factory=lambda: uuid4().hex)
+    given_at: str = field(default_factory=timestamps.now)
+
+    @property
+    def decided(self) -> bool:
+        return self.decision in (Decision.VALID, Decision.INVALID)
+
+
+def survives(verdict: Verdict, rubric: Rubric) -> bool:
+    """Say whether a verdict still holds under today's criteria."""
+    if verdict.decision is Decision.VALID:
+        return all(verdict.rubric.get(criterion, 0) >= version for criterion, version in rubric.items())
+    if verdict.decision is Decision.INVALID and verdict.failed:
+        return any(criterion in rubric for criterion in verdict.failed)
+    return all(criterion in rubric for criterion in verdict.rubric)
+
+
+def standing(history: Iterable[Verdict], audio_sha256: str, rubric: Rubric) -> dict[str, list[Verdict]]:
+    """Return, for each auditor of one clip, their last independent verdict followed by its revisions.
+
+    A verdict that the criteria have reopened takes the earlier ones with it, so that none comes back to life.
+    """
+    verdicts = sorted(history, key=lambda verdict: verdict.given_at)
+    undone = {(verdict.auditor, verdict.undoes) for verdict in verdicts}
+    chains: dict[str, list[Verdict]] = {}
+    for verdict in verdicts:
+        taken_back = verdict.decision is Decision.UNDO or (verdict.auditor, verdict.uid) in undone
+        if taken_back or verdict.audio_sha256 != audio_sha256:
+            continue
+        if not survives(verdict, rubric):
+            chains.pop(verdict.auditor, None)
+        elif verdict.revised:
+            chains.setdefault(verdict.auditor, []).append(verdict)
+        else:
+            chains[verdict.auditor] = [verdict]
+    return chains
+
+
+def independent(chains: Mapping[str, list[Verdict]]) -> dict[str, Verdict]:
+    """Return each auditor's decision as it stood before they could see another's."""
+    return {auditor: chain[0] for auditor, chain in chains.items() if chain[0].decided and not chain[0].revised}
+
+
+def latest(chains: Mapping[str, list[Verdict]]) -> dict[str, Verdict]:
+    """Return the present decision of each auditor who has one."""
+    return {auditor: chain[-1] for auditor, chain in chains.items() if chain[-1].decided}
+
+
+def would_revise(chains: Mapping[str, list[Verdict]], auditor: str) -> bool:
+    """Say whether this auditor's next verdict changes one that they can by now compare with another's."""
+    deciders = independent(chains)
+    return auditor in deciders and len(deciders) >= 2
