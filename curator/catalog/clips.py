@@ -1,0 +1,79 @@
+"""Create, change and look up clips."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, func, or_, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from curator.catalog.people import PERSON
+from curator.catalog.schema.corpus import clips, file_names, people, sources
+from curator.catalog.states import restate
+from curator.errors import CuratorError
+from curator.rules import names
+from curator.rules.consensus import State
+from curator.rules.spans import RATE
+
+SECONDS = func.coalesce(clips.c.samples / float(RATE), sources.c.declared_seconds)
+CLIPS_WITH_SOURCES = clips.join(sources).outerjoin(people)
+
+
+def select_clips() -> Select[Any]:
+    """Select every clip's columns with its source's, its length in `seconds`, and its `person` after merges."""
+    of_source = [column for column in sources.c if column.name != "id"]
+    return select(clips, *of_source, SECONDS.label("seconds"), PERSON.label("person")).select_from(CLIPS_WITH_SOURCES)
+
+
+def get_clip(db: Connection, clip_id: str) -> Row[Any]:
+    return db.execute(select_clips().where(clips.c.id == clip_id)).one()
+
+
+def create_clip(db: Connection, source_id: int, language: str, person_id: str | None, license: str | None) -> str:
+    """Make the source's one clip, as a candidate, and return its id. A clip that exists is left as it is."""
+    clip_id = names.clip_id(db.execute(select(sources.c.key).where(sources.c.id == source_id)).scalar_one())
+    columns = {"claimed_language": language, "language": language, "person_id": person_id, "license": license}
+    statement = insert(clips).values(id=clip_id, source_id=source_id, state=State.CANDIDATE, **columns)
+    db.execute(statement.on_conflict_do_nothing(index_elements=["source_id"]))
+    return clip_id
+
+
+def update_clip(db: Connection, clip_id: str, **columns: Any) -> None:
+    """Change a clip, and its state with it."""
+    db.execute(update(clips).where(clips.c.id == clip_id).values(columns))
+    restate(db, [clip_id])
+
+
+def remember_file(db: Connection, clip_id: str, path: Path) -> None:
+    """Note where a clip was added from, so that the file's name finds it."""
+    row = {"clip_id": clip_id, "path": str(path), "folded_name": names.folded(path.name)}
+    db.execute(insert(file_names).values(row).on_conflict_do_nothing())
+
+
+def find_clip(db: Connection, typed: str) -> str:
+    """Return the clip that an id, a video id, a URL or a file name stands for."""
+    typed = typed.strip()
+    video = names.video_key(names.video_id_in(typed) or typed)
+    by_id = select(clips.c.id).where(clips.c.id.in_([typed.lower(), names.clip_id(video)]))
+    by_url = select(clips.c.id).join(sources).where(or_(sources.c.url == typed, sources.c.key == f"url:{typed}"))
+    found = set(db.scalars(by_id)) or _clips_of_file(db, typed) or set(db.scalars(by_url))
+    if not found:
+        raise CuratorError(f"No clip is called `{typed}`.", "`curator list` shows the ids and names.")
+    if len(found) > 1:
+        raise CuratorError(f"`{typed}` could be any of {', '.join(sorted(found))}.", "Use the id.")
+    return found.pop()
+
+
+def _clips_of_file(db: Connection, typed: str) -> set[str]:
+    """Match the name in any system's spelling; among namesakes, let the folders and then the case decide."""
+    if "://" in typed and not typed.startswith("file:"):
+        return set()
+    parts = _path_parts(names.folded(typed))
+    rows = db.execute(select(file_names).where(file_names.c.folded_name.in_(parts[-1:]))).all()
+    in_folder = [row for row in rows if _path_parts(names.folded(row.path))[-len(parts) :] == parts] or rows
+    same_case = [row for row in in_folder if _path_parts(row.path)[-1] == _path_parts(typed)[-1]] or in_folder
+    return {row.clip_id for row in same_case}
+
+
+def _path_parts(path: str) -> list[str]:
+    return [part for part in re.split(r"[\\/]", path) if part not in ("", ".")]

@@ -1,0 +1,30 @@
+"""Dated licence evidence, and the holds that follow from it."""
+
+from sqlalchemy import Connection, insert, select
+
+from curator import timestamps
+from curator.catalog.clips import update_clip
+from curator.catalog.schema.corpus import clips, license_evidence
+from curator.rules.licenses import license_terms, may_ship
+
+GONE = "the video is gone"
+
+
+def record_evidence(
+    db: Connection, source_id: int, *, method: str, license: str | None, basis: str, available: bool = True
+) -> None:
+    """Keep what a successful check found, and hold or free the source's clip. A failed check is no evidence."""
+    finding = {"method": method, "license": license, "basis": basis, "available": available}
+    db.execute(insert(license_evidence).values(source_id=source_id, checked_at=timestamps.now(), **finding))
+    clip = db.execute(select(clips.c.id, clips.c.license).where(clips.c.source_id == source_id)).first()
+    if clip is None or (available and license is None):
+        return
+    if license is None or not available:
+        update_clip(db, clip.id, hold_reason=GONE)
+    elif method != "stated" and may_ship(clip.license) and not may_ship(license):
+        update_clip(db, clip.id, hold_reason=f"the licence changed to {license}")
+    else:
+        # A check that can't tell the version must not erase one that an earlier check found.
+        vaguer = method != "stated" and clip.license and license_terms(clip.license) == license
+        kept = clip.license if vaguer else license
+        update_clip(db, clip.id, license=kept, hold_reason=None, admitted_hold=None, admitted_note=None)

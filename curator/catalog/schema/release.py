@@ -1,0 +1,28 @@
+"""Releases, and what is left of a withdrawn person."""
+
+from sqlalchemy import Column, ForeignKey, LargeBinary, Table, Text
+
+from curator.catalog.schema.base import clip_column, metadata
+
+releases = Table(
+    "releases",
+    metadata,
+    Column("version", Text, primary_key=True),
+    Column("created_at", Text, nullable=False),
+    Column("manifest_sha256", Text, nullable=False),
+)
+
+release_clips = Table(
+    "release_clips",
+    metadata,
+    Column("version", Text, ForeignKey("releases.version", ondelete="CASCADE"), primary_key=True),
+    clip_column(primary_key=True, index=True),
+    Column("split", Text, nullable=False),
+)
+
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of a source's or a person's key, or of a working copy's hash
+    Column("fingerprint", LargeBinary),
+)

@@ -1,0 +1,26 @@
+"""Machine measurements, the fingerprint index and the copies that it links."""
+
+from sqlalchemy import Column, Float, Integer, Table, Text
+
+from curator.catalog.schema.base import clip_column, metadata
+
+screenings = Table(
+    "screenings",
+    metadata,
+    clip_column(primary_key=True),
+    Column("audio_sha256", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("whisper_seconds", Float, nullable=False),
+    Column("measurements", Text, nullable=False),  # JSON
+)
+
+copies = Table(
+    "copies",
+    metadata,
+    clip_column(primary_key=True),
+    clip_column("other_id", primary_key=True, index=True),
+    # Samples `start` to `end` of the clip are heard again from `other_start` in the other.
+    Column("start", Integer, primary_key=True),
+    Column("end", Integer, nullable=False),
+    Column("other_start", Integer, primary_key=True),
+)

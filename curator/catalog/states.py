@@ -1,0 +1,76 @@
+"""Store each clip's state, in the transaction that changed it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, Row, select, update
+
+from curator.catalog.schema.corpus import clips, project
+from curator.catalog.schema.review import signatures, verdicts
+from curator.rules.consensus import Outcome, Signature, State, decide
+from curator.rules.verdicts import Decision, Rubric, Verdict, standing
+
+Chains = dict[str, list[Verdict]]
+
+
+def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[str, Any]:
+    stored = row._mapping
+    arguments = {field.name: stored[field.name] for field in fields(record)}
+    for name in arguments.keys() & {"excluded", "heard"}:
+        arguments[name] = tuple(map(tuple, arguments[name]))
+    return arguments
+
+
+def _verdict(row: Row[Any]) -> Verdict:
+    return Verdict(**_arguments(row, Verdict) | {"decision": Decision(row.decision), "failed": tuple(row.failed)})
+
+
+def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, Chains]:
+    """Return the verdicts that still count, by clip and auditor, for one clip or for all.
+
+    They include first verdicts, which no output may reveal until a second auditor has decided.
+    """
+    query = select(verdicts, clips.c.sha256).join(clips).order_by(verdicts.c.id)
+    histories: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
+    for row in db.execute(query.where(clips.c.id == clip_id) if clip_id else query):
+        histories[row.clip_id, row.sha256].append(_verdict(row))
+    rubric = db.execute(select(project.c.rubric)).scalar_one()
+    return {clip: standing(history, sha256, rubric) for (clip, sha256), history in histories.items()}
+
+
+def signatures_on(db: Connection, clip_id: str) -> list[Signature]:
+    rows = db.execute(select(signatures).where(signatures.c.clip_id == clip_id).order_by(signatures.c.id))
+    return [Signature(**_arguments(row, Signature)) for row in rows]
+
+
+def restate(db: Connection, clip_ids: Iterable[str]) -> None:
+    """Work out and store the state of these clips. Call it after any change that can bear on one."""
+    min_seconds = db.execute(select(project.c.min_seconds)).scalar_one()
+    for clip_id in clip_ids:
+        clip = db.execute(select(clips).where(clips.c.id == clip_id)).one()
+        if clip.sha256 is None:
+            outcome = Outcome(State.FAILED if clip.failure else State.CANDIDATE)
+        else:
+            chains = standing_verdicts(db, clip_id).get(clip_id, {})
+            outcome = decide(chains, signatures_on(db, clip_id), clip.samples, min_seconds)
+        held = clip.hold_reason not in (None, clip.admitted_hold) and outcome.state is not State.FAILED
+        stored = {
+            "state": State.HELD if held else outcome.state,
+            "language": outcome.language or clip.claimed_language,
+            "approved": outcome.approved or None,
+            "adjudicated": outcome.adjudicated,
+        }
+        db.execute(update(clips).where(clips.c.id == clip_id).values(stored))
+
+
+def rules_differ(db: Connection, rubric: Rubric, min_seconds: float) -> bool:
+    stored = db.execute(select(project)).one()
+    return (stored.rubric, stored.min_seconds) != (rubric, min_seconds)
+
+
+def adopt_rules(db: Connection, rubric: Rubric, min_seconds: float) -> None:
+    """Decide every judged clip again under changed criteria. The verdicts themselves are untouched."""
+    db.execute(update(project).values(rubric=rubric, min_seconds=min_seconds))
+    restate(db, db.scalars(select(verdicts.c.clip_id).distinct()).all())

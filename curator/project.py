@@ -1,0 +1,88 @@
+"""A project folder: its settings, its catalog and where its files go."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+from sqlalchemy import insert, select
+
+from curator import settings
+from curator.catalog import migrate, states
+from curator.catalog.engine import Catalog
+from curator.catalog.schema.corpus import project
+from curator.errors import CuratorError
+from curator.files import replacing
+
+CATALOG_NAME = "catalog.db"
+
+
+class Project:
+    def __init__(self, root: Path) -> None:
+        """Open the project, bringing its catalog in line with this version and with its criteria."""
+        self.root = root.resolve()
+        self.audio = self.root / "audio"
+        self.releases = self.root / "releases"
+        self.backups = self.root / "backups"
+        self.cache = self.root / "cache"  # anything here can be made again
+        self.settings = settings.load_settings(self.root / settings.FILE_NAME)
+        self.catalog = Catalog(self.root / CATALOG_NAME)
+        self.reading, self.writing = self.catalog.reading, self.catalog.writing
+        if not self.catalog.path.exists():
+            hint = "Copy the newest file in backups/ to its place, or run `curator init` here to start an empty one."
+            raise CuratorError(f"The catalog {self.catalog.path} is missing.", hint)
+        migrate.bring_up_to_date(self.catalog, self.backups)
+        rules = self.settings.rubric, self.settings.review.min_seconds
+        with self.reading() as db:
+            self.id: str = db.execute(select(project.c.id)).scalar_one()
+            outdated = states.rules_differ(db, *rules)
+        if outdated:
+            with self.writing() as db:
+                states.adopt_rules(db, *rules)
+
+    @classmethod
+    def create(cls, root: Path) -> Self:
+        """Make a project in the folder. Settings that are already there are kept."""
+        if (root / CATALOG_NAME).exists() and (root / settings.FILE_NAME).exists():
+            raise CuratorError(f"{root} is already a project.", "Use it as it is, or name another folder.")
+        (root / "audio").mkdir(parents=True, exist_ok=True)
+        (root / "releases").mkdir(exist_ok=True)
+        if not (root / settings.FILE_NAME).exists():
+            with replacing(root / settings.FILE_NAME) as scratch:
+                shutil.copyfile(settings.TEMPLATE, scratch)
+        if not (root / CATALOG_NAME).exists():
+            with replacing(root / CATALOG_NAME) as scratch:
+                catalog = Catalog(scratch)
+                migrate.upgrade(catalog)
+                with catalog.writing() as db:
+                    db.execute(insert(project).values(id=uuid4().hex, rubric={}, min_seconds=0))
+        return cls(root)
+
+    def audio_path(self, clip_id: str) -> Path:
+        return self.audio / f"{clip_id}.wav"
+
+    @contextmanager
+    def exclusive(self, job: str) -> Iterator[None]:
+        """Refuse to do the same job twice at once. The system frees the lock of a killed process."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.root / ".locks" / job)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise CuratorError(f"Another command is doing this project's {job}.", "Wait for it to end.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def find_root(folder: Path | None) -> Path:
+    """Return the named project folder, or else the nearest one from the current folder upward."""
+    for candidate in [folder] if folder else [Path.cwd(), *Path.cwd().parents]:
+        if (candidate / settings.FILE_NAME).is_file():
+            return candidate
+    place = folder or "this folder or above it"
+    raise CuratorError(f"There is no {settings.FILE_NAME} in {place}.", "Run `curator init DIR`, or pass `-C DIR`.")
