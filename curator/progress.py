@@ -1,8 +1,11 @@
 """Everything that goes to stderr: notes, progress bars and the failures of a batch."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
+
+import click
 
 from curator.errors import CuratorError
 from curator.text import counted, inert
@@ -15,6 +18,11 @@ def say(message: str) -> None:
 
 
 def next_step(message: str) -> None:
+    """Name the next step, with this run's `-C DIR` put into its commands so that they can be pasted."""
+    context = click.get_current_context(silent=True)
+    folder = context.find_root().params.get("folder") if context else None
+    if folder:
+        message = message.replace("`curator ", f"`curator -C {shlex.quote(str(folder))} ")
     say(f"Next: {message}")
 
 

@@ -1,0 +1,61 @@
+"""Everything that goes to stdout: lines, tables and JSON."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from curator.text import inert
+
+MIN_COLUMN_WIDTH = 14  # keeps every id whole
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for scripts.")
+
+
+def print_line(text: str = "") -> None:
+    click.echo(inert(text))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def print_json_lines(values: Iterable[object]) -> None:
+    sys.stdout.writelines(json.dumps(value) + "\n" for value in values)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print aligned columns, numbers to the right. Rich's tables would take seconds over a long list."""
+    from rich.cells import cell_len, set_cell_size
+
+    columns = [[inert(name), *(_cell(row[index]) for row in rows)] for index, name in enumerate(header)]
+    widths = [max(len(cell) if cell.isascii() else cell_len(cell) for cell in column) for column in columns]
+    if sys.stdout.isatty():
+        widths = _fitted(widths, shutil.get_terminal_size().columns)
+    for index, width in enumerate(widths):
+        pad = str.rjust if rows and all(isinstance(row[index], int | float | None) for row in rows) else str.ljust
+        columns[index] = [
+            pad(cell, width)
+            if cell.isascii() and len(cell) <= width
+            else (set_cell_size(cell, width) if cell_len(cell) <= width else set_cell_size(cell, width - 1) + "…")
+            for cell in columns[index]
+        ]
+    heading, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+    click.secho(heading, bold=True)
+    sys.stdout.writelines(line + "\n" for line in lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value if value.isprintable() else inert(value)
+    return "-" if value is None else str(value)
+
+
+def _fitted(widths: list[int], available: int) -> list[int]:
+    """Narrow the widest column until the table fits."""
+    excess = sum(widths) + 2 * (len(widths) - 1) - available
+    widest = widths.index(max(widths))
+    narrowed = max(widths[widest] - max(excess, 0), min(widths[widest], MIN_COLUMN_WIDTH))
+    return [narrowed if index == widest else width for index, width in enumerate(widths)]

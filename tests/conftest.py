@@ -1,0 +1,94 @@
+import json
+import socket
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from curator.cli.main import main
+from curator.project import Project
+from tests.support import edit_settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        return json.loads(self.out)
+
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def run_curator(*arguments, status=0, input=None):
+    """Run the command line in this process. A traceback, or another exit status, fails the test."""
+    result = CliRunner().invoke(main, [str(each) for each in arguments], input=input, catch_exceptions=False)
+    assert status is None or result.exit_code == status, result.output
+    return Run(result.exit_code, result.stdout, result.stderr)
+
+
+@pytest.fixture(scope="session")
+def curator():
+    return run_curator
+
+
+@pytest.fixture(autouse=True)
+def no_real_api_key(monkeypatch):
+    monkeypatch.delenv("YOUTUBE_API_KEY", raising=False)
+
+
+@pytest.fixture
+def root(tmp_path):
+    """A new project's folder, with the floor lowered to 2 s so that clips can be short."""
+    folder = tmp_path / "project"
+    Project.create(folder)
+    edit_settings(folder, "min_seconds = 120", "min_seconds = 2")
+    return folder
+
+
+@pytest.fixture
+def cli(root):
+    """Run a command in the `root` project."""
+    return lambda *arguments, **options: run_curator("-C", root, *arguments, **options)
+
+
+@dataclass
+class Cluster:
+    address: str
+    workers: list[subprocess.Popen]
+
+
+@pytest.fixture
+def dask_cluster(tmp_path):
+    """A real `dask scheduler` and two workers on loopback."""
+    distributed = pytest.importorskip("distributed")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    processes = []
+
+    def start(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *local]
+        processes.append(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    try:
+        start("scheduler", "--port", str(port))
+        for _ in range(2):
+            start("worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", str(tmp_path))
+        with distributed.Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield Cluster(address, processes[1:])
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -1,0 +1,60 @@
+"""Shortcuts that put a project into the state that a test starts from."""
+
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from curator.audio import wav
+from curator.catalog import clips, evidence, people, sources, verdicts
+from curator.files import sha256_of
+from curator.project import Project
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Decision, Verdict
+
+CURATOR = [sys.executable, "-m", "curator"]
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def edit_settings(root, old, new):
+    path = root / "curator.toml"
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def noise(seconds, seed):
+    """Noise that swells at the pace of syllables, different for each seed."""
+    rng = np.random.default_rng(zlib.crc32(str(seed).encode()))
+    samples = round(seconds * RATE)
+    swell = np.interp(np.arange(samples), np.arange(0, samples, 2000), rng.uniform(0.1, 1, -(-samples // 2000)))
+    return (rng.standard_normal(samples) * swell * 2000).astype(np.int16)
+
+
+def put_clip(root, name, language="en", person="someone", samples=None, license="CC-BY-4.0", **source):
+    """Store a clip as `add` would, without the time that ffmpeg takes, and return its id."""
+    project = Project(root)
+    samples = noise(3, name) if samples is None else samples
+    scratch = project.audio / "scratch.wav"
+    wav.write_blocks(scratch, [samples])
+    sha256 = sha256_of(scratch)
+    with project.writing() as db:
+        source_id = sources.save_source(db, source.pop("key", f"file:{sha256}"), name, **source)
+        clip_id = clips.create_clip(db, source_id, language, person and people.person_named(db, person), license)
+        clips.remember_file(db, clip_id, root.parent / name)
+        evidence.record_evidence(db, source_id, method="stated", license=license, basis="a test value")
+        clips.update_clip(db, clip_id, samples=len(samples), sha256=sha256, recipe={"version": 1})
+    scratch.replace(project.audio_path(clip_id))
+    return clip_id
+
+
+def judge(root, clip_id, auditor, decision="valid", **details):
+    """Record a scripted verdict."""
+    project = Project(root)
+    with project.writing() as db:
+        clip = clips.get_clip(db, clip_id)
+        bound = {"language": clip.claimed_language, "audio_sha256": clip.sha256, "rubric": project.settings.rubric}
+        verdict = Verdict(clip_id=clip_id, auditor=auditor, decision=Decision(decision), **bound | details)
+        verdicts.record_verdicts(db, [verdict])
+    return verdict
