@@ -25,9 +25,10 @@ REACH = 2  # steps on each side that are measured together
 HOLD = 3  # steps on each side over which a cancellation still counts, so that its edges are covered
 MARGIN = REACH + HOLD + 1
 
+ALIKE = 0.99  # the correlation from which two ears count as one sound
 AUDIBLE = 1e-4  # a band counts when it is within 40 dB of the strongest
 CANCELLING = (0.35, 0.65)  # power of the ears' sum over the sum of their powers: from plainly cancelling to safe
-OWN_SOUND = (0.05, 0.2)  # share of one ear that the other does not explain: from a mere copy to a sound of its own
+OWN_SOUND = (0.03, 0.08)  # share of one ear that the other does not explain: from a mere copy to a sound of its own
 FOLLOWER_WEIGHT = 0.4  # at worst this cancels 4.4 dB of the leader, and it costs the follower 8 dB
 LEAD_CHANGE = 2.0  # the other ear takes the lead when it has this many times the power
 
@@ -85,20 +86,14 @@ class _Pair:
 
     def _weights(self, steps: Floats) -> Floats:
         """Return each ear's weight at the start of every step inside the margins, and at the end of the last."""
-        powers, cross = _band_powers(steps[:, :-1])
-        both = powers.sum(axis=0) + _TINY
-        audible = both >= AUDIBLE * both.max(axis=1, keepdims=True)
-        survival = np.where(audible, 1 + 2 * cross.real / both, 1).min(axis=1)
-        danger = sliding_window_view(np.interp(survival, CANCELLING, (1, 0)), 2 * HOLD + 1).max(axis=1)
-        unexplained = 1 - np.abs(cross) ** 2 / (powers[0] * powers[1] + _TINY**2)
-        own_sound = (unexplained * audible).sum(axis=1) / audible.sum(axis=1)
-        follower = np.interp(own_sound[HOLD:-HOLD], OWN_SOUND, (0, FOLLOWER_WEIGHT))
-
-        loudness = powers.sum(axis=2)[:, HOLD:-HOLD] + _TINY
-        added = np.sqrt(loudness.max(axis=0)) / np.sqrt(loudness).sum(axis=0)
+        steps = steps[:, :-1]
+        loudness = _pooled(np.vecdot(steps, steps)[..., None].astype(float))[:, HOLD:-HOLD, 0] + _TINY
+        weights = np.tile(np.sqrt(loudness.max(axis=0)) / np.sqrt(loudness).sum(axis=0), (2, 1))
         right_leads = self._leads(loudness)
-        led = np.where([~right_leads, right_leads], 1, follower)
-        return (added + danger * (led - added)).astype(np.float32)
+        if not (_alike(steps) and _alike(np.diff(steps))):  # the slope tells what loud bass would hide
+            danger, follower = _cancellation(steps)
+            weights += danger * (np.where([~right_leads, right_leads], 1, follower) - weights)
+        return weights.astype(np.float32)
 
     def _leads(self, loudness: NDArray[np.float64]) -> NDArray[np.bool_]:
         """The lead is sticky, because each change passes through the very average that is being avoided."""
@@ -108,6 +103,24 @@ class _Pair:
                 self.right_leads = right > left
             leads.append(self.right_leads)
         return np.array(leads)
+
+
+def _alike(steps: Floats) -> bool:
+    """Say whether the ears are one sound throughout, as in most recordings; no spectra are needed then."""
+    left, right = np.vecdot(steps, steps).astype(float)
+    return bool(np.all(np.vecdot(steps[0], steps[1]) >= ALIKE * np.sqrt(left * right)))
+
+
+def _cancellation(steps: Floats) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return, by step, how surely adding the ears would cancel a band (0 to 1), and the follower's weight if so."""
+    powers, cross = _band_powers(steps)
+    both = powers.sum(axis=0) + _TINY
+    audible = both >= AUDIBLE * both.max(axis=1, keepdims=True)
+    survival = np.where(audible, 1 + 2 * cross.real / both, 1).min(axis=1)
+    danger = sliding_window_view(np.interp(survival, CANCELLING, (1, 0)), 2 * HOLD + 1).max(axis=1)
+    unexplained = 1 - np.abs(cross) ** 2 / (powers[0] * powers[1] + _TINY**2)
+    own_sound = (unexplained * audible).sum(axis=1) / audible.sum(axis=1)
+    return danger, np.interp(own_sound[HOLD:-HOLD], OWN_SOUND, (0, FOLLOWER_WEIGHT))
 
 
 def _band_powers(steps: Floats) -> tuple[NDArray[np.float64], NDArray[np.complex128]]:

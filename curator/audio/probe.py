@@ -35,7 +35,7 @@ class Track:
 
 def probe(path: Path, language: str | None = None, number: int | None = None) -> Track:
     """Choose the track with this number, else the one in this language, else the default one."""
-    wav_seconds = _check_header(path)
+    wav_seconds = check_header(path)
     with running(_ffprobe(path, "-show_streams", "-show_format", "-of", "json")) as run:
         answer = run.output.read()
     report = json.loads(answer.decode(errors="replace"))
@@ -88,7 +88,7 @@ def _ffprobe(path: Path, *options: str) -> list[str]:
     return ["ffprobe", "-v", "warning", *guards, *options, address(path)]
 
 
-def _check_header(path: Path) -> float | None:
+def check_header(path: Path) -> float | None:
     """Refuse what cannot be a recording, and return a WAV's declared length, which ffprobe drops if it is cut."""
     try:
         if not path.is_file():

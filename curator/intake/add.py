@@ -1,0 +1,39 @@
+"""Bring the user's own files, folders, tables and links into a project."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from curator.catalog import clips
+from curator.intake.additions import Details, gather
+from curator.intake.local import add_files
+from curator.intake.report import Report
+from curator.progress import say
+from curator.project import Project
+from curator.rules.licenses import may_ship
+from curator.text import counted
+
+
+def add(project: Project, arguments: Iterable[str], stated: Details, correct: bool) -> Report:
+    additions = gather(project, arguments, stated)
+    report = Report()
+    if any(addition.path for addition in additions):
+        add_files(project, additions, correct, report)
+    _point_out_obstacles(project, report.clip_ids)
+    return report
+
+
+def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
+    """Say now, before anyone spends time listening, what would keep these clips out of a release."""
+    with project.reading() as db:
+        added = [clip for clip in db.execute(clips.select_clips()) if clip.id in clip_ids]
+    allowed, floor = project.settings.release.extra_licenses, project.settings.review.min_seconds
+    for license, count in Counter(clip.license for clip in added if not may_ship(clip.license, allowed)).items():
+        if license is None:
+            say(f"{counted(count, 'clip')} with no licence will be kept but can't ship. Add again with --license.")
+        else:
+            remedy = "Add again with another --license and --correct, or allow it in curator.toml."
+            say(f"{counted(count, 'clip')} under `{license}` will be kept but can't ship. {remedy}")
+    if count := sum(clip.person is None for clip in added):
+        say(f"{counted(count, 'clip')} with no person can't ship. Add again with --person.")
+    if count := sum(clip.seconds < floor for clip in added):
+        say(f"{counted(count, 'clip')} under {floor:g} s can't be accepted; min_seconds in curator.toml sets that.")

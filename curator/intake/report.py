@@ -1,0 +1,31 @@
+"""What a batch of `add` or `fetch` did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from curator.errors import CuratorError
+from curator.progress import Failures
+
+
+class Result(StrEnum):
+    NEW = "new"
+    RESTORED = "restored"
+    UPDATED = "updated"
+    UNCHANGED = "already there"
+
+
+@dataclass
+class Report:
+    results: Counter[Result] = field(default_factory=Counter)
+    clip_ids: set[str] = field(default_factory=set)
+    failures: Failures = field(default_factory=Failures)
+    stopped_by: CuratorError | None = None  # a block, after which no more was downloaded
+
+    def note(self, clip_id: str, result: Result) -> None:
+        self.clip_ids.add(clip_id)
+        self.results[result] += 1
+
+    def __str__(self) -> str:
+        counts = [f"{self.results[each]:,} {each}" for each in Result if self.results[each] or each is Result.NEW]
+        return ", ".join(counts + [f"{self.failures.count:,} failed"] * bool(self.failures.count))

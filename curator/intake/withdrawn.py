@@ -1,0 +1,41 @@
+"""Keep a withdrawn person's recordings from coming back."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from curator.catalog import tombstones
+from curator.errors import CuratorError
+from curator.intake.additions import Details
+from curator.project import Project
+from curator.rules import names
+
+
+class WithdrawnError(CuratorError):
+    def __init__(self, message: str = "It belongs to a person who has withdrawn.", hint: str = "Leave it out.") -> None:
+        super().__init__(message, hint)
+
+
+def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: str | None = None) -> None:
+    """Refuse by the person, by the channel, by the linked video, or by the keys of a source or of its audio."""
+    known = list(keys)
+    if channel_id:
+        known.append(names.channel_key(channel_id))
+    if person := details.person or (not channel_id and details.creator):
+        known += [names.name_key(person), names.folded(person)]  # the second matches a person given by id
+    if video_id := names.video_id_in(details.url):
+        known.append(names.video_key(video_id))
+    if tombstones.is_withdrawn(db, *known):
+        raise WithdrawnError
+
+
+def refuse_withdrawn_sound(project: Project, wav_path: Path) -> None:
+    """Refuse a trimmed or re-encoded copy. This costs nothing in a project where nobody has withdrawn."""
+    with project.reading() as db:
+        buried = tombstones.withdrawn_fingerprints(db)
+    if buried:
+        from curator.audio.fingerprint import fingerprint_wav, same_recording
+
+        sound = fingerprint_wav(wav_path)
+        if any(same_recording(sound, other) for other in buried):
+            raise WithdrawnError("It is a copy of a recording whose speaker has withdrawn.")
