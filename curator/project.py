@@ -17,6 +17,7 @@ from curator.errors import CuratorError
 from curator.files import replacing
 
 CATALOG_NAME = "catalog.db"
+LOCKS = ".locks"
 
 
 class Project:
@@ -63,12 +64,19 @@ class Project:
     def audio_path(self, clip_id: str) -> Path:
         return self.audio / f"{clip_id}.wav"
 
+    def back_up(self) -> None:
+        """Renew the automatic backup. The id in its name keeps a fresh catalog from overwriting a lost one's."""
+        from filelock import FileLock
+
+        with FileLock(self.root / LOCKS / "backup"):
+            self.catalog.copy_to(self.backups / f"automatic-{self.id[:8]}.db")
+
     @contextmanager
     def exclusive(self, job: str) -> Iterator[None]:
         """Refuse to do the same job twice at once. The system frees the lock of a killed process."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.root / ".locks" / job)
+        lock = FileLock(self.root / LOCKS / job)
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -5,6 +5,7 @@ from sqlalchemy import Connection, insert, select
 from curator import timestamps
 from curator.catalog.clips import update_clip
 from curator.catalog.schema.corpus import clips, license_evidence
+from curator.errors import CuratorError
 from curator.rules.licenses import license_terms, may_ship
 
 GONE = "the video is gone"
@@ -28,3 +29,12 @@ def record_evidence(
         vaguer = method != "stated" and clip.license and license_terms(clip.license) == license
         kept = clip.license if vaguer else license
         update_clip(db, clip.id, license=kept, hold_reason=None, admitted_hold=None, admitted_note=None)
+
+
+def lift_hold(db: Connection, clip_id: str, note: str) -> None:
+    clip = db.execute(select(clips).where(clips.c.id == clip_id)).one()
+    if clip.hold_reason is None:
+        raise CuratorError(f"{clip_id} is not held.", "`curator query held` lists the clips that are.")
+    if clip.sha256 is None:
+        raise CuratorError(f"{clip_id} was never fetched, and {clip.hold_reason}.", "It can't be used.")
+    update_clip(db, clip_id, admitted_hold=clip.hold_reason, admitted_note=note)

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.schema.corpus import people
+from curator.catalog.tombstones import is_withdrawn
 from curator.errors import CuratorError
 from curator.rules import names
 
@@ -29,18 +30,30 @@ def person_of_channel(db: Connection, channel_id: str, title: str | None) -> str
     return person_id
 
 
-def find_person(db: Connection, typed: str) -> str:
-    """Return the row, merged or not, that an id, a given name, a channel id or a channel title names."""
+def _matching(db: Connection, typed: str) -> str | None:
     folded = names.folded(typed)
     exact = or_(people.c.id == folded, people.c.folded_name == folded, people.c.channel_id == typed.strip())
     found = db.scalars(select(people.c.id).where(exact)).all()
     if not found:
         found = [row.id for row in db.execute(select(people)) if row.name and names.folded(row.name) == folded]
-    if not found:
-        raise CuratorError(f"Nobody is called `{typed}`.", "`curator people list` shows the ids and names.")
     if len(found) > 1:
         raise CuratorError(f"`{typed}` could be any of {', '.join(found)}.", "Use the id.")
-    return found[0]
+    return found[0] if found else None
+
+
+def find_person(db: Connection, typed: str) -> str:
+    """Return the row, merged or not, that an id, a given name, a channel id or a channel title names."""
+    if person_id := _matching(db, typed):
+        return person_id
+    raise CuratorError(f"Nobody is called `{typed}`.", "`curator people list` shows the ids and names.")
+
+
+def known_or_new_person(db: Connection, typed: str) -> str:
+    if not names.folded(typed):
+        raise CuratorError("The name is empty.", "Give a name.")
+    if is_withdrawn(db, names.name_key(typed), names.folded(typed)):
+        raise CuratorError("That person was withdrawn from this project.", "Their recordings can't be used.")
+    return _matching(db, typed) or person_named(db, typed)
 
 
 def merged_id(db: Connection, person_id: str) -> str:
@@ -50,6 +63,10 @@ def merged_id(db: Connection, person_id: str) -> str:
 def members(db: Connection, person_id: str) -> list[str]:
     """Return every row that stands for the same person as this one."""
     return list(db.scalars(select(people.c.id).where(merged_id(db, person_id) == PERSON).order_by(people.c.id)))
+
+
+def splits_of(db: Connection, person_id: str) -> list[str]:
+    return sorted(set(db.scalars(select(people.c.split).where(PERSON.is_(person_id), people.c.split.is_not(None)))))
 
 
 def rename(db: Connection, person_id: str, name: str) -> None:

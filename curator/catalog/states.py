@@ -23,7 +23,7 @@ def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[s
     return arguments
 
 
-def _verdict(row: Row[Any]) -> Verdict:
+def verdict_of_row(row: Row[Any]) -> Verdict:
     return Verdict(**_arguments(row, Verdict) | {"decision": Decision(row.decision), "failed": tuple(row.failed)})
 
 
@@ -35,7 +35,7 @@ def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, C
     query = select(verdicts, clips.c.sha256).join(clips).order_by(verdicts.c.id)
     histories: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
     for row in db.execute(query.where(clips.c.id == clip_id) if clip_id else query):
-        histories[row.clip_id, row.sha256].append(_verdict(row))
+        histories[row.clip_id, row.sha256].append(verdict_of_row(row))
     rubric = db.execute(select(project.c.rubric)).scalar_one()
     return {clip: standing(history, sha256, rubric) for (clip, sha256), history in histories.items()}
 
