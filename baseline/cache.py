@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -61,6 +62,12 @@ class Cache:
 def digest(*parts: object) -> str:
     """Return a short name for everything that a cached file depends on."""
     return hashlib.sha256(json.dumps(parts, default=repr).encode()).hexdigest()[:10]
+
+
+@cache
+def source_digest(*paths: str | Path) -> str:
+    """Name the code that computes something, so that no edit or upgrade is answered from a stale cache."""
+    return digest([Path(path).read_text("utf-8") for path in paths])
 
 
 @contextmanager

@@ -1,0 +1,96 @@
+"""Name a pretrained Whisper model exactly, and describe the row that it gives each chunk."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from baseline.cache import digest, source_digest
+from baseline.errors import BaselineError
+from baseline.examples import Floats
+from baseline.features.extractor import Extractor
+
+FILES = ["config.json", "generation_config.json", "model.safetensors", "model-?????-of-?????.safetensors"]
+INDEX = "model.safetensors.index.json"
+WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh"}
+ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A chunk's row holds Whisper's own logit for each of `languages`, then its summaries of `width` values each."""
+
+    source: str  # a name on the hub, or an absolute folder
+    revision: str  # the hub's commit, or the hash of the folder's weights
+    languages: tuple[str, ...]
+    width: int
+
+    @property
+    def is_local(self) -> bool:
+        return Path(self.source).is_absolute()
+
+    @property
+    def label(self) -> str:
+        """Safe to publish: it leaves out where a folder is."""
+        return f"{Path(self.source).name if self.is_local else self.source}@{self.revision[:12]}"
+
+    def column_of(self, language: str) -> int | None:
+        code = language.split("-")[0].lower()
+        code = WHISPER_CODES.get(code, code)
+        return self.languages.index(code) if code in self.languages else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncoderSummaries(Extractor):
+    encoder: Encoder
+    device: str
+
+    @cached_property
+    def key(self) -> str:
+        code = source_digest(Path(__file__).with_name("whisper.py"))
+        return f"whisper-{digest(self.span, self.encoder.revision, self.device, version('transformers'), code)}"
+
+    def compute(self, signal: Floats) -> Floats:
+        from baseline.features.whisper import summarise
+
+        return summarise(self, signal)
+
+
+def find_encoder(name: str, revision: str | None = None) -> Encoder:
+    """Locate a model, downloading it once if it is on the hub. Only safetensors weights are ever read."""
+    local = Path(name).expanduser()
+    folder = local.resolve() if local.is_dir() else _download(name, revision)
+    weights = sorted(path for pattern in FILES[2:] for path in folder.glob(pattern))
+    try:
+        config, generation = (json.loads((folder / file).read_bytes()) for file in FILES[:2])
+        languages = tuple(token.strip("<|>") for token in sorted(generation["lang_to_id"]))
+        usable, width = config["model_type"] == "whisper" and bool(weights), config["d_model"]
+    except (OSError, ValueError, KeyError, TypeError):
+        usable = False
+    if not usable:
+        raise BaselineError(f"{name} is not a multilingual Whisper model with safetensors weights.", ADVICE)
+    if not local.is_dir():
+        return Encoder(name, folder.name, languages, width)
+    return Encoder(str(folder), _hash_of(weights), languages, width)
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    if Path(name).is_absolute() or name.startswith((".", "~")):
+        raise BaselineError(f"There is no folder {name}.", ADVICE)
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=[*FILES, INDEX]))
+    except Exception as error:  # the hub's errors share no base with those of its HTTP client
+        cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+        raise BaselineError(f"{name} is no folder, and could not be downloaded ({cause}).", ADVICE) from None
+
+
+def _hash_of(paths: list[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as stream:
+            whole.update(hashlib.file_digest(stream, "sha256").digest())
+    return whole.hexdigest()
