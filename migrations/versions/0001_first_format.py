@@ -149,6 +149,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_search_hits_source_id"), "search_hits", ["source_id"], unique=False)
     op.create_table(
+        "settlements",
+        sa.Column("person_id", sa.Text(), nullable=False),
+        sa.Column("split", sa.Text(), nullable=False),
+        sa.CheckConstraint("split IN ('train', 'dev', 'test')", name=op.f("ck_settlements_known_split")),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_settlements_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("person_id", name=op.f("pk_settlements")),
+    )
+    op.create_table(
         "copies",
         sa.Column("clip_id", sa.Text(), nullable=False),
         sa.Column("other_id", sa.Text(), nullable=False),
@@ -174,6 +184,7 @@ def upgrade() -> None:
         sa.Column("version", sa.Text(), nullable=False),
         sa.Column("clip_id", sa.Text(), nullable=False),
         sa.Column("split", sa.Text(), nullable=False),
+        sa.Column("samples", sa.Integer(), server_default="0", nullable=False),
         sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], name=op.f("fk_release_clips_clip_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["version"], ["releases.version"], name=op.f("fk_release_clips_version"), ondelete="CASCADE"
