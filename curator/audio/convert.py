@@ -35,7 +35,7 @@ def convert(source: Path, destination: Path, language: str | None = None, track:
             raise CuratorError("It is silent from start to end.", "Check that this is the right file.")
         if peak >= wav.FULL_SCALE:
             gain = _rounded_down((wav.FULL_SCALE - 1) / peak)
-            _write(source, chosen, gain, scratch)
+            samples, _ = _write(source, chosen, gain, scratch)
         sha256 = sha256_of(scratch)
     recipe = {
         "version": RECIPE_VERSION,

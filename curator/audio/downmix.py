@@ -28,7 +28,7 @@ MARGIN = REACH + HOLD + 1
 ALIKE = 0.99  # the correlation from which two ears count as one sound
 AUDIBLE = 1e-4  # a band counts when it is within 40 dB of the strongest
 CANCELLING = (0.35, 0.65)  # power of the ears' sum over the sum of their powers: from plainly cancelling to safe
-OWN_SOUND = (0.03, 0.08)  # share of one ear that the other does not explain: from a mere copy to a sound of its own
+OWN_SOUND = (0.03, 0.07)  # share of one ear that the other does not explain: from a mere copy to a sound of its own
 FOLLOWER_WEIGHT = 0.4  # at worst this cancels 4.4 dB of the leader, and it costs the follower 8 dB
 LEAD_CHANGE = 2.0  # the other ear takes the lead when it has this many times the power
 

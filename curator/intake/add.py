@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from curator.catalog import clips
 from curator.intake.additions import Details, gather
@@ -13,7 +14,9 @@ from curator.rules.licenses import may_ship
 from curator.text import counted
 
 
-def add(project: Project, arguments: Iterable[str], stated: Details, correct: bool) -> Report:
+def add(
+    project: Project, arguments: Iterable[str], stated: Details, correct: bool = False, cookies: Path | None = None
+) -> Report:
     additions = gather(project, arguments, stated)
     report = Report()
     if any(addition.path for addition in additions):

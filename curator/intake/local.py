@@ -34,7 +34,7 @@ def add_files(project: Project, additions: list[Addition], correct: bool, report
     """Files are stored in the order given, whichever is converted first, so every run makes the same catalog."""
     with workspace(project) as folder, pool() as executor:
         keys = [(each, each.path, executor.submit(_source_key, each.path)) for each in additions if each.path]
-        starter = _Starter(project, executor, folder)
+        starter = _Starter(project, executor, folder, correct)
         jobs = []
         for addition, path, key in track(keys, "Reading", len(keys)):
             try:
@@ -56,8 +56,8 @@ def _source_key(path: Path) -> str:
 class _Starter:
     """Starts one conversion for each file's content and language, however often they are named."""
 
-    def __init__(self, project: Project, executor: Executor, folder: Path) -> None:
-        self.project, self.executor, self.folder = project, executor, folder
+    def __init__(self, project: Project, executor: Executor, folder: Path, correct: bool) -> None:
+        self.project, self.executor, self.folder, self.correct = project, executor, folder, correct
         self.started: dict[Path, Future[Converted]] = {}
 
     def start(self, addition: Addition, path: Path, key: str) -> _Job:
@@ -66,6 +66,8 @@ class _Starter:
             clip = intake.clip_of_source(db, key)
         language = addition.details.language
         staged = self.folder / f"{key.removeprefix('file:')}-{language}.wav"
+        if clip and clip.claimed_language != language and self.correct:
+            clip = None  # the corrected language may be on another track
         if staged not in self.started and not (clip and working_copies.is_intact(self.project, clip)):
             same_track = clip.recipe.get("track") if clip and clip.recipe else None
             self.started[staged] = self.executor.submit(convert, path, staged, language, same_track)
@@ -86,11 +88,11 @@ def _store(project: Project, job: _Job, correct: bool) -> tuple[str, Result]:
         clip_id = clips.create_clip(db, source_id, details.language, None, None)
         changes = apply_details(db, clip_id, details, correct)
         clips.remember_file(db, clip_id, path)
-        if audio is None or (known and working_copies.is_intact(project, known)):
+        if audio is None or (known and known.sha256 == audio.sha256 and working_copies.is_intact(project, known)):
             result = Result.UPDATED if changes else Result.UNCHANGED
         else:
             working_copies.install(project, db, clip_id, job.staged, audio)
-            result = Result.RESTORED if known else Result.NEW
+            result = Result.NEW if not known else Result.UPDATED if changes else Result.RESTORED
     if known and changes:
         say(f"{job.addition.label}: {'; '.join(map(str, changes))}.")
     elif known and known.name != path.name:

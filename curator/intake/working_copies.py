@@ -24,4 +24,4 @@ def install(project: Project, db: Connection, clip_id: str, staged: Path, audio:
     clips.update_clip(db, clip_id, **columns, failure=None, cleaned=False)
     staged.replace(project.audio_path(clip_id))
     if clip.sha256 not in (None, audio.sha256):
-        say(f"{clip.name}: the new audio differs from the lost copy, so any verdicts on it must be given again.")
+        say(f"{clip.name}: its audio is not what it was, so any verdicts on it must be given again.")

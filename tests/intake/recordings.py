@@ -1,0 +1,51 @@
+"""Short source files for the intake tests, made with real ffmpeg from generated sound."""
+
+import subprocess
+import wave
+
+import numpy as np
+
+from curator.audio import wav
+from curator.project import Project
+from tests.support import noise
+
+STATED = ("--language", "fr", "--license", "CC BY 4.0", "--person", "Ana")
+
+
+def write_wav(path, *channels, rate=16_000):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with wave.open(str(path), "wb") as writer:
+        writer.setparams((len(channels), 2, rate, 0, "NONE", ""))
+        writer.writeframes(np.stack(channels, axis=1).astype("<i2").tobytes())
+    return path
+
+
+def recording(path, seconds=3, seed=None):
+    """A WAV in the project's own format, which is added without starting ffmpeg."""
+    return write_wav(path, noise(seconds, seed or path.name))
+
+
+def encode(*arguments):
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
+    return arguments[-1]
+
+
+def cut(path, share=0.7):
+    data = path.read_bytes()
+    path.write_bytes(data[: int(len(data) * share)])
+    return path
+
+
+def stored_clips(root):
+    from curator.catalog.clips import select_clips
+
+    with Project(root).reading() as db:
+        return {clip.name: clip for clip in db.execute(select_clips())}
+
+
+def stored_sound(root, clip):
+    return wav.read_span(root / "audio" / f"{clip.id}.wav", 0, clip.samples).astype(float)
+
+
+def audio_folder(root):
+    return {path.name: path.read_bytes() if path.is_file() else None for path in (root / "audio").iterdir()}

@@ -1,0 +1,176 @@
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from curator.audio.fingerprint import fingerprint_wav
+from curator.catalog import tombstones
+from curator.files import sha256_of
+from curator.project import Project
+from curator.rules import names
+from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, stored_clips
+from tests.support import CURATOR, judge
+
+
+@pytest.fixture
+def ana(tmp_path):
+    return recording(tmp_path / "ana.wav")
+
+
+@pytest.fixture
+def table(tmp_path):
+    def table(*lines):
+        (tmp_path / "clips.csv").write_text("\n".join(lines), "utf-8")
+        return tmp_path / "clips.csv"
+
+    return table
+
+
+def test_adding_twice_changes_nothing(cli, root, ana):
+    assert "1 new" in cli("add", ana, *STATED).out
+    before = (root / "catalog.db").read_bytes(), audio_folder(root)
+    again = cli("add", ana, ana, "--language", "French", "--licence", "cc-by", "--person", "ana ")
+    assert "0 new, 2 already there" in again.out
+    assert ((root / "catalog.db").read_bytes(), audio_folder(root)) == before
+
+
+def test_one_file_under_two_names_is_one_clip(cli, root, ana, tmp_path):
+    run = cli("add", ana, shutil.copy(ana, tmp_path / "copy.wav"), *STATED)
+    assert "the same file as ana.wav" in run.err
+    assert list(stored_clips(root)) == ["ana.wav"]
+
+
+def test_what_was_missing_is_pointed_out_and_filled_in_later(cli, root, ana):
+    first = cli("add", ana, "--language", "fr").err
+    assert "no licence" in first and "no person" in first
+    cli("add", ana, "--language", "fr", "--license", "CC BY", "--creator", "A studio")
+    run = cli("add", ana, *STATED)
+    assert "person is now `Ana`, not `A studio`; license is now `CC-BY-4.0`" in run.err
+    assert "can't ship" not in run.err
+    clip = stored_clips(root)["ana.wav"]
+    assert (clip.license, clip.person) == ("CC-BY-4.0", names.person_id("name:ana"))
+
+
+def test_a_closed_licence_is_kept_and_pointed_out(cli, root, ana):
+    assert "`CC-BY-NC-4.0` will be kept but can't ship" in cli("add", ana, *STATED, "--license", "cc by-nc 4.0").err
+    assert stored_clips(root)["ana.wav"].state == "pending"
+
+
+@pytest.mark.parametrize(("option", "value"), [("--language", "en"), ("--license", "CC0"), ("--person", "Bea")])
+def test_a_conflict_is_refused_unless_it_is_a_correction(cli, root, ana, option, value):
+    cli("add", ana, *STATED)
+    before = (root / "catalog.db").read_bytes()
+    assert "--correct" in cli("add", ana, *STATED, option, value, status=1).err
+    assert (root / "catalog.db").read_bytes() == before
+    assert f"{option[2:]} is now `{value}" in cli("add", ana, *STATED, option, value, "--correct").err
+    assert "1 already there" in cli("add", ana, *STATED, option, value).out
+
+
+@pytest.mark.parametrize("harm", [os.remove, cut, lambda path: path.write_bytes(path.read_bytes()[:-2] + b"zz")])
+def test_a_lost_working_copy_is_restored_with_its_verdicts(cli, root, ana, harm):
+    cli("add", ana, *STATED)
+    clip, before = stored_clips(root)["ana.wav"], audio_folder(root)
+    for auditor in "ab":
+        judge(root, clip.id, auditor)
+    harm(root / "audio" / f"{clip.id}.wav")
+    assert "1 restored" in cli("add", ana, *STATED).out
+    assert (audio_folder(root), stored_clips(root)["ana.wav"].state) == (before, "accepted")
+
+
+def test_a_bad_file_does_not_end_the_batch(cli, root, ana, tmp_path):
+    run = cli("add", tmp_path / "absent.wav", tmp_path / ("x" * 300), ana, *STATED, status=1)
+    assert "absent.wav: There is no such file" in run.err
+    assert list(stored_clips(root)) == ["ana.wav"]
+
+
+def test_a_folder_gives_its_recordings_but_not_hidden_files_or_the_projects_own(cli, root, ana, tmp_path):
+    recording(tmp_path / "deep" / "er" / "B.WAV")
+    recording(tmp_path / "._ana.wav")
+    (tmp_path / "cover.jpg").touch()
+    cli("add", tmp_path, *STATED)
+    assert "0 new, 2 already there" in cli("add", tmp_path, *STATED).out
+    assert list(stored_clips(root)) == ["ana.wav", "B.WAV"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_added(cli, root, tmp_path):
+    recording(tmp_path / "in" / os.fsdecode(b"caf\xe9.wav"), seed=1)
+    cli("add", tmp_path / "in", *STATED)
+    assert list(stored_clips(root)) == ["caf\ufffd.wav"]
+
+
+def test_a_file_needs_a_language_of_the_project(cli, ana):
+    assert "--language" in cli("add", ana, status=1).err
+    assert "not one of this project's languages" in cli("add", ana, "--language", "Klingon", status=1).err
+
+
+def test_a_table_as_a_spreadsheet_saves_it(cli, root, tmp_path):
+    recording(tmp_path / "Été.wav")
+    lines = ["My clips;;;", ";;;", "File;Language;Licence;Speaker;Title", "Été.wav;French;CC BY 4.0;Zoé;'=pluie", ";;;"]
+    (tmp_path / "clips.csv").write_bytes("\r\n".join(lines).encode("cp1252"))
+    cli("add", tmp_path / "clips.csv")
+    (clip,) = stored_clips(root).values()
+    assert (clip.language, clip.license, clip.title) == ("fr", "CC-BY-4.0", "=pluie")
+    assert clip.person == names.person_id("name:zoé")
+
+
+def test_a_table_finds_a_file_as_any_system_spells_it(cli, root, table, tmp_path):
+    path = recording(tmp_path / "in" / unicodedata.normalize("NFD", "Été 1.wav"))
+    spellings = ["in/Été 1.wav", r".\IN\été 1.WAV", r"C:\Users\ana\in\Été 1.wav", path.as_uri(), path]
+    run = cli("add", table("file,language,license", *(f"{spelling},fr,CC0" for spelling in spellings)))
+    assert "1 new, 4 already there" in run.out
+
+
+def test_options_fill_a_tables_empty_cells_and_placeholders_name_nobody(cli, root, ana, table, tmp_path):
+    recording(tmp_path / "b.wav")
+    cli(
+        "add", table("file,language,person", "ana.wav,ja,unknown", "b.wav,,n/a"), "--language", "fr", "--license", "CC0"
+    )
+    stored = [(clip.language, clip.license, clip.person) for clip in stored_clips(root).values()]
+    assert stored == [("ja", "CC0-1.0", None), ("fr", "CC0-1.0", None)]
+
+
+def test_a_bad_table_changes_nothing_and_names_each_bad_line(cli, root, ana, table):
+    run = cli(
+        "add", table("file,language,license", "ana.wav,fr,CC0", "b.wav,xx,CC0", ",fr,CC0", "c.wav,,CC0"), status=1
+    )
+    assert all(cause in run.err for cause in ("line 3: `xx`", "line 4: it names neither", "line 5: it has no language"))
+    assert not stored_clips(root) and not audio_folder(root)
+
+
+def test_two_commands_can_add_at_once(root, tmp_path):
+    files = [recording(tmp_path / f"{number}.wav") for number in range(12)]
+    runs = [subprocess.Popen([*CURATOR, "-C", root, "add", *part, *STATED]) for part in (files[:9], files[3:])]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert len(stored_clips(root)) == len(audio_folder(root)) == 12
+
+
+def bury(root, key, fingerprint=None):
+    with Project(root).writing() as db:
+        tombstones.bury(db, key, fingerprint)
+
+
+@pytest.mark.parametrize("sign", ["name", "file", "audio", "video"])
+def test_a_withdrawn_recording_is_refused(cli, root, ana, table, sign):
+    keys = {
+        "name": "name:ana",
+        "file": f"file:{sha256_of(ana)}",
+        "audio": sha256_of(ana),
+        "video": "youtube:" + "v" * 11,
+    }
+    bury(root, keys[sign])
+    run = cli("add", table("file,language,license,person,url", f"ana.wav,fr,CC0,ANA,youtu.be/{'v' * 11}"), status=1)
+    assert "withdrawn" in run.err
+    assert not stored_clips(root) and not audio_folder(root)
+
+
+def test_a_reencoded_copy_of_a_withdrawn_recording_is_refused(cli, root, tmp_path):
+    original = recording(tmp_path / "original.wav", 40)
+    bury(root, "anything", fingerprint_wav(original))
+    copy = encode("-ss", 1.37, "-i", original, "-af", "volume=-6dB", "-b:a", "64k", tmp_path / "copy.m4a")
+    run = cli("add", copy, recording(tmp_path / "other.wav", 40), *STATED, status=1)
+    assert "copy.m4a: It is a copy of a recording whose speaker has withdrawn" in run.err
+    assert list(stored_clips(root)) == ["other.wav"]
