@@ -1,8 +1,8 @@
 """Releases, and what is left of a withdrawn person."""
 
-from sqlalchemy import Column, ForeignKey, LargeBinary, Table, Text
+from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table, Text
 
-from curator.catalog.schema.base import clip_column, metadata
+from curator.catalog.schema.base import clip_column, metadata, one_of
 
 releases = Table(
     "releases",
@@ -18,6 +18,16 @@ release_clips = Table(
     Column("version", Text, ForeignKey("releases.version", ondelete="CASCADE"), primary_key=True),
     clip_column(primary_key=True, index=True),
     Column("split", Text, nullable=False),
+    Column("samples", Integer, nullable=False, server_default="0"),
+)
+
+# The side that the user chose for someone who turned out to be in two splits.
+settlements = Table(
+    "settlements",
+    metadata,
+    Column("person_id", Text, ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+    Column("split", Text, nullable=False),
+    one_of("split", ["train", "dev", "test"]),
 )
 
 tombstones = Table(

@@ -1,0 +1,59 @@
+"""What has been released, and on which side."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from curator.catalog.people import PERSON
+from curator.catalog.schema.corpus import clips, license_evidence, people
+from curator.catalog.schema.release import release_clips, releases, settlements
+
+
+def recorded_releases(db: Connection) -> dict[str, Row[Any]]:
+    """Return the releases by version, oldest first."""
+    return {row.version: row for row in db.execute(select(releases).order_by(releases.c.created_at))}
+
+
+def released_clips(db: Connection) -> list[Row[Any]]:
+    """Return each clip's place in each release, with the `person_id` that it has now."""
+    return list(db.execute(select(release_clips, clips.c.person_id).join(clips)))
+
+
+def people_with_sides(db: Connection) -> list[Row[Any]]:
+    """Return each row's `id`, its `person` after merges, its `split` and the side on which it was `settled`."""
+    columns = people.c.id, PERSON.label("person"), people.c.split, settlements.c.split.label("settled")
+    return list(db.execute(select(*columns).outerjoin(settlements)))
+
+
+def latest_evidence(db: Connection) -> dict[str, Row[Any]]:
+    """Return, for each clip with audio, the last check that found a licence or found the video gone."""
+    telling = license_evidence.c.license.is_not(None) | ~license_evidence.c.available
+    of_clip = license_evidence.c.source_id == clips.c.source_id
+    last = select(func.max(license_evidence.c.id)).where(of_clip, telling).correlate(clips).scalar_subquery()
+    found = clips.join(license_evidence, license_evidence.c.id == last)
+    query = select(clips.c.id.label("clip_id"), license_evidence).select_from(found)
+    return {row.clip_id: row for row in db.execute(query.where(clips.c.sha256.is_not(None)))}
+
+
+def record_release(
+    db: Connection, version: str, created_at: str, manifest_sha256: str, placed: Iterable[tuple[str, str, int]]
+) -> None:
+    """Keep a release with the id, split and samples of each clip, and tie their people to those splits."""
+    row = {"version": version, "created_at": created_at, "manifest_sha256": manifest_sha256}
+    db.execute(insert(releases).values(row).on_conflict_do_nothing())
+    whose = select(clips.c.id, clips.c.person_id, PERSON.label("person")).outerjoin(people)
+    owners = {row.id: row for row in db.execute(whose.where(clips.c.sha256.is_not(None)))}
+    for clip_id, split, samples in placed:
+        if owner := owners.get(clip_id):
+            place = {"version": version, "clip_id": clip_id, "split": split, "samples": samples}
+            db.execute(insert(release_clips).values(place).on_conflict_do_nothing())
+            unplaced = people.c.id.in_([owner.person_id, owner.person]) & people.c.split.is_(None)
+            db.execute(update(people).where(unplaced).values(split=split))
+
+
+def record_settlements(db: Connection, sides: Mapping[str, str]) -> None:
+    for person_id, split in sides.items():
+        statement = insert(settlements).values(person_id=person_id, split=split)
+        db.execute(statement.on_conflict_do_update(index_elements=["person_id"], set_={"split": split}))

@@ -1,0 +1,91 @@
+"""Keep the catalog's list of releases and the releases/ folder in step, whatever was killed or restored."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from curator.catalog import releases
+from curator.errors import CuratorError
+from curator.progress import say
+from curator.project import Project
+from curator.release import layout, scores
+from curator.release.corpus import take_snapshot
+from curator.release.groups import distinct
+from curator.release.layout import Entry, Record
+
+LOCK = "export or withdrawal"
+VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
+
+
+def building(project: Project, version: str) -> Path:
+    return project.releases / f".{version}.part"
+
+
+def local_releases(project: Project) -> Iterator[Path]:
+    return (record.parent for record in sorted(project.releases.glob(f"[!.]*/{layout.RECORD}")))
+
+
+def publish(project: Project, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]) -> Path:
+    """Record the verified release first and rename it in second, so that none is ever seen unrecorded."""
+    with project.writing() as db:
+        _record(db, record, entries)
+        releases.record_settlements(db, settlements)
+    return building(project, record.version).rename(project.releases / record.version)
+
+
+def recover(project: Project) -> list[str]:
+    """Finish or clear what an interrupted export left, and return the versions finished. Call it under the lock."""
+    with project.reading() as db:
+        recorded = releases.recorded_releases(db)
+    finished = []
+    for staging in sorted(project.releases.glob(".*.part")):
+        version = staging.name[1:].removesuffix(".part")
+        if version in recorded and not (project.releases / version).exists() and _whole(staging):
+            staging.rename(project.releases / version)
+            say(f"Finished release {version}, whose export was interrupted at its last step.")
+            finished.append(version)
+        else:
+            shutil.rmtree(staging)
+    for folder in local_releases(project):
+        if folder.name not in recorded:  # as after the catalog was restored from an older backup
+            record = layout.read_record(folder)
+            with project.writing() as db:
+                _record(db, record, layout.read_manifest(folder))
+    return finished
+
+
+def mark_leaks(project: Project) -> None:
+    """Mark the scores of each local release that holds one voice in two splits, and clear marks that no longer hold."""
+    with project.reading() as db:
+        groups = take_snapshot(db).corpus.groups()
+        released = releases.released_clips(db)
+    suspects = [group for group in distinct(groups) if len(group.released_in) > 1]
+    for folder in local_releases(project):
+        leaks = []
+        for group in suspects:
+            members = {member.id for member in group.members}
+            sides = {row.split for row in released if row.version == folder.name and row.person_id in members}
+            if len(sides) > 1:
+                leaks.append(f"{' and '.join(sorted(members))} are linked, in {' and '.join(sorted(sides))}")
+        scores.mark_leak(folder, "; ".join(leaks) + ". Score a later release." if leaks else None)
+
+
+def _record(db: Connection, record: Record, entries: Sequence[Entry]) -> None:
+    samples: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
+        samples[entry.clip, entry.split] += entry.samples
+    placed = [(clip, split, total) for (clip, split), total in samples.items()]
+    releases.record_release(db, record.version, record.created_at, record.manifest_sha256, placed)
+
+
+def _whole(staging: Path) -> bool:
+    from curator.release.verify import verify_release
+
+    try:
+        return not verify_release(staging).faults
+    except CuratorError:
+        return False

@@ -1,0 +1,124 @@
+"""Check a release against its own checksums, manifest and rules. It needs no project."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+from curator.audio import wav
+from curator.errors import CuratorError
+from curator.files import sha256_of
+from curator.progress import track
+from curator.release import layout, scores
+from curator.release.layout import CHECKSUMS, MANIFEST, RECORD, SPLITS, Entry, Record
+from curator.rules.licenses import may_ship
+from curator.text import counted
+from curator.workers import core_count
+
+WAV_HEADER_BYTES = 44
+
+
+@dataclass
+class Findings:
+    record: Record
+    entries: list[Entry]
+    faults: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def verify_release(release: Path) -> Findings:
+    record, entries, checksums = (
+        layout.read_record(release),
+        layout.read_manifest(release),
+        layout.read_checksums(release),
+    )
+    present = set(layout.files_in(release))
+    wavs = {entry.path: entry for entry in entries} if record.audio else {}
+    found = Findings(record, entries)
+    found.faults += [f"{path} is missing." for path in sorted((checksums.keys() | wavs.keys()) - present)]
+    strays = {path for path in present if path not in checksums or (path.endswith(".wav") and path not in wavs)}
+    found.faults += [f"{path} is not part of the release." for path in sorted(strays)]
+
+    def fault_in(path: str) -> str | None:
+        return _file_fault(release / path, path, checksums[path], wavs.get(path))
+
+    paths = sorted(present - strays)
+    with ThreadPoolExecutor(core_count()) as threads:
+        found.faults += filter(None, track(threads.map(fault_in, paths), "Verifying", len(paths)))
+    if checksums.get(MANIFEST) != record.manifest_sha256:
+        found.faults.append(f"{MANIFEST} is not the one that {RECORD} records.")
+    found.faults += [*_license_faults(entries, record), *_repeats(entries), *_leaks(entries)]
+    gaps = [f"{language} has no audio in {split}." for language, split in _gaps(entries)]
+    (found.notices if record.withdrawals else found.faults).extend(gaps)
+    found.notices += [*_notices(record), *scores.warnings_on(release)]
+    return found
+
+
+def _file_fault(file: Path, path: str, expected: str, entry: Entry | None) -> str | None:
+    if not file.is_file():
+        return f"{path} is not a plain file."
+    try:
+        if sha256_of(file) != expected:
+            return f"{path} has changed: it does not match its hash in {CHECKSUMS}."
+        if entry is None:
+            return None
+        if entry.sha256 != expected:
+            return f"{path} has changed: it does not match its hash in {MANIFEST}."
+        if (samples := wav.sample_count(file)) != entry.samples:
+            return f"{path} has {samples:,} samples, but {MANIFEST} says {entry.samples:,}."
+        if file.stat().st_size != WAV_HEADER_BYTES + 2 * samples:
+            return f"{path} is cut short, or holds something besides its samples."
+    except CuratorError as error:
+        return error.message
+    except OSError as error:
+        return f"{path} can't be read ({error.strerror})."
+    return None
+
+
+def _license_faults(entries: Sequence[Entry], record: Record) -> Iterator[str]:
+    for entry in entries:
+        if not may_ship(entry.license, record.extra_licenses):
+            yield f"{entry.path} is under `{entry.license}`, which may not ship."
+
+
+def _repeats(entries: Sequence[Entry]) -> Iterator[str]:
+    for first, second in pairwise(sorted(entries, key=lambda entry: (entry.clip, entry.start))):
+        if first.clip == second.clip and first.span[1] > second.span[0]:
+            yield f"{first.path} and {second.path} hold the same stretch of one clip."
+
+
+def _leaks(entries: Sequence[Entry]) -> Iterator[str]:
+    kinds: Mapping[str, str] = {
+        "person": "The person",
+        "group": "The group of linked people",
+        "clip": "The clip",
+        "video_id": "The video",
+        "sha256": "The audio with the hash",
+    }
+    for key, kind in kinds.items():
+        sides: dict[str | None, dict[str, str]] = defaultdict(dict)
+        for entry in entries:
+            sides[getattr(entry, key)].setdefault(entry.split, entry.path)
+        for value, paths in sides.items():
+            if value and len(paths) > 1:
+                yield f"{kind} {value} is in more than one split: {', '.join(paths.values())}."
+    for entry in entries:
+        if not entry.path.startswith(f"{entry.split}/"):
+            yield f"{entry.path} is not in the folder of its split, {entry.split}."
+
+
+def _gaps(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    filled = {(entry.language, entry.split) for entry in entries}
+    return sorted({(language, split) for language, _ in filled for split in SPLITS} - filled)
+
+
+def _notices(record: Record) -> Iterator[str]:
+    if not record.audio:
+        yield "This release has no audio: `curator rebuild` makes it from the sources."
+    for each in record.withdrawals:
+        yield (
+            f"On {each.date} a withdrawal removed {counted(len(each.clips), 'clip')}; "
+            f"the manifest's hash went from {each.manifest_before} to {each.manifest_after}."
+        )
