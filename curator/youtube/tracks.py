@@ -1,0 +1,73 @@
+"""Choose the speaker's own voice among a video's formats. yt-dlp's `bestaudio` takes a dub that has more bits."""
+
+import re
+from typing import Any
+
+from curator.rules.languages import primary_language
+from curator.youtube.errors import Refused
+
+Format = dict[str, Any]
+
+# yt-dlp's values of `language_preference`.
+ORIGINAL, DEFAULT, DESCRIPTIVE = 10, 5, -10
+MODEST_HEIGHT = 480
+OWN_COPY = "Nothing was taken. If you have the original recording, `curator add` takes the file."
+
+# A video with one track has notes such as "medium, DRC"; with several, each note starts with the track's name.
+_UNNAMED = re.compile(r"$|(ultralow|tiny|low|medium|high|default|premium|dash|\d+p)", re.IGNORECASE)
+
+
+def choose_track(formats: list[Format], language: str | None, *, youtube: bool, wanted: str | None = None) -> Format:
+    """Return the best format of the original, uncompressed track, or `wanted` if it is one. Formats go worst first."""
+    audible = [each for each in formats if each.get("acodec") != "none"]
+    if not audible:
+        raise Refused("The video has no sound.")
+    own = _originals(audible, language) if youtube else _in_language(audible, language)
+    sound = [each for each in own if not re.search(r"\b(drc|damaged)\b", _label(each), re.IGNORECASE)]
+    if not sound:
+        raise Refused("The original track is offered only with its dynamics compressed (DRC), or damaged.", OWN_COPY)
+    same = [each for each in sound if each["format_id"] == wanted]
+    audio_only = [each for each in sound if each.get("vcodec") == "none"]
+    modest = [each for each in sound if (each.get("height") or 0) <= MODEST_HEIGHT]
+    return (same or audio_only or modest or sound[:1])[-1]
+
+
+def _originals(formats: list[Format], language: str | None) -> list[Format]:
+    if marked := [each for each in formats if each.get("language_preference") == ORIGINAL]:
+        return marked
+    named = [each for each in formats if each.get("language") and not _UNNAMED.match(each.get("format_note") or "")]
+    if len(_tags(formats)) <= 1 and all(_passes_for_original(each, language) for each in named):
+        return formats
+    raise Refused(f"No audio track is marked as the original, so any could be a dub ({_listed(formats)}).", OWN_COPY)
+
+
+def _passes_for_original(named: Format, language: str | None) -> bool:
+    """A lone named track had siblings once, so it must be the default one and in the expected language."""
+    plain = named.get("language_preference") == DEFAULT and "dubbed" not in _label(named).lower()
+    return plain and _speaks(named, language)
+
+
+def _in_language(formats: list[Format], language: str | None) -> list[Format]:
+    formats = [each for each in formats if each.get("language_preference") != DESCRIPTIVE] or formats
+    if len(_tags(formats)) <= 1:
+        return formats
+    if matching := [each for each in formats if _speaks(each, language)]:
+        return matching
+    raise Refused(f"None of its audio tracks ({_listed(formats)}) is in the clip's language.", "Check the language.")
+
+
+def _speaks(track: Format, language: str | None) -> bool:
+    spoken = primary_language(track.get("language") or "")
+    return spoken is not None and spoken == primary_language(language or "")
+
+
+def _tags(formats: list[Format]) -> set[str]:
+    return {each["language"] for each in formats if each.get("language")}
+
+
+def _listed(formats: list[Format]) -> str:
+    return ", ".join(sorted(_tags(formats)))
+
+
+def _label(track: Format) -> str:
+    return f"{track['format_id']} {track.get('format_note') or ''}"
