@@ -49,13 +49,17 @@ def upgrade() -> None:
         "searches",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("keywords", sa.Text(), nullable=False),
         sa.Column("city", sa.Text(), nullable=True),
         sa.Column("channel_id", sa.Text(), nullable=True),
         sa.Column("page_token", sa.Text(), nullable=True),
         sa.Column("pages", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("dry_pages", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("unconfirmed", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("ended", sa.Text(), nullable=True),
+        sa.CheckConstraint("method IN ('api', 'page')", name=op.f("ck_searches_known_method")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_searches")),
         sa.UniqueConstraint("key", name=op.f("uq_searches_key")),
     )
@@ -136,6 +140,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_license_evidence_source_id"), "license_evidence", ["source_id"], unique=False)
     op.create_table(
         "search_hits",
+        sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("search_id", sa.Integer(), nullable=False),
         sa.Column("source_id", sa.Integer(), nullable=False),
         sa.Column("rank", sa.Integer(), nullable=False),
@@ -145,7 +150,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["source_id"], ["sources.id"], name=op.f("fk_search_hits_source_id"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("search_id", "source_id", name=op.f("pk_search_hits")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_search_hits")),
+        sa.UniqueConstraint("search_id", "source_id", name=op.f("uq_search_hits_search_id_source_id")),
     )
     op.create_index(op.f("ix_search_hits_source_id"), "search_hits", ["source_id"], unique=False)
     op.create_table(
