@@ -186,6 +186,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_file_names_folded_name"), "file_names", ["folded_name"], unique=False)
     op.create_table(
+        "fingerprints",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("clip_id", sa.Text(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], name=op.f("fk_fingerprints_clip_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fingerprints")),
+        sa.UniqueConstraint("clip_id", name=op.f("uq_fingerprints_clip_id")),
+    )
+    op.create_table(
         "release_clips",
         sa.Column("version", sa.Text(), nullable=False),
         sa.Column("clip_id", sa.Text(), nullable=False),
@@ -252,6 +261,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_verdicts_auditor"), "verdicts", ["auditor"], unique=False)
     op.create_index(op.f("ix_verdicts_clip_id"), "verdicts", ["clip_id"], unique=False)
+    op.create_table(
+        "landmarks",
+        sa.Column("hash", sa.Integer(), nullable=False),
+        sa.Column("fingerprint_id", sa.Integer(), nullable=False),
+        sa.Column("frame", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["fingerprint_id"], ["fingerprints.id"], name=op.f("fk_landmarks_fingerprint_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("hash", "fingerprint_id", name=op.f("pk_landmarks")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_landmarks_fingerprint_id"), "landmarks", ["fingerprint_id"], unique=False)
     for table in ("verdicts", "signatures"):
         op.execute(
             f"CREATE TRIGGER {table}_are_append_only BEFORE UPDATE ON {table} "
