@@ -1,4 +1,4 @@
-"""Verdicts and the signatures that settle disputes. Triggers keep both from being rewritten."""
+"""Verdicts and the signatures that settle disputes, which triggers keep from being rewritten, and drafts."""
 
 from sqlalchemy import JSON, Boolean, Column, Float, Integer, Table, Text
 
@@ -41,4 +41,14 @@ signatures = Table(
     Column("dispute", Text, nullable=False),
     Column("excluded", JSON, nullable=False),
     Column("signed_at", Text, nullable=False),
+)
+
+# What an auditor has marked on a clip that they have not judged yet. Only their own screen reads it.
+drafts = Table(
+    "drafts",
+    metadata,
+    clip_column(primary_key=True),
+    Column("auditor", Text, primary_key=True),
+    Column("audio_sha256", Text, nullable=False),
+    Column("marks", Text, nullable=False),  # JSON
 )
