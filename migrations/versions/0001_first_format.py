@@ -177,6 +177,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_copies_other_id"), "copies", ["other_id"], unique=False)
     op.create_table(
+        "drafts",
+        sa.Column("clip_id", sa.Text(), nullable=False),
+        sa.Column("auditor", sa.Text(), nullable=False),
+        sa.Column("audio_sha256", sa.Text(), nullable=False),
+        sa.Column("marks", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], name=op.f("fk_drafts_clip_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("clip_id", "auditor", name=op.f("pk_drafts")),
+    )
+    op.create_table(
         "file_names",
         sa.Column("clip_id", sa.Text(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
