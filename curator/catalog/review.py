@@ -1,12 +1,24 @@
-"""What the review stage reads."""
+"""What the review stage reads, and the drafts that it keeps."""
 
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, Text, delete, exists, insert, select, type_coerce
 
-from curator.catalog.schema.review import verdicts
-from curator.catalog.states import _verdict, standing_verdicts
-from curator.rules.verdicts import Verdict
+from curator.catalog.clips import select_clips
+from curator.catalog.people import PERSON
+from curator.catalog.schema.corpus import clips, people, sources
+from curator.catalog.schema.review import drafts, verdicts
+from curator.catalog.schema.screening import screenings
+from curator.catalog.schema.search import search_hits, searches
+from curator.catalog.states import standing_verdicts, verdict_of_row
+from curator.rules.consensus import State
+from curator.rules.verdicts import Decision, Rubric, Verdict, standing
+
+_SCREENED = (screenings.c.clip_id == clips.c.id) & (screenings.c.audio_sha256 == clips.c.sha256)
 
 
 def last_verdict(db: Connection, clip_id: str, auditor: str) -> Verdict | None:
@@ -16,5 +28,82 @@ def last_verdict(db: Connection, clip_id: str, auditor: str) -> Verdict | None:
 
 def last_from_table(db: Connection, clip_id: str, auditor: str) -> Verdict | None:
     own = (verdicts.c.clip_id == clip_id) & (verdicts.c.auditor == auditor) & (verdicts.c.origin == "table")
-    row: Row[Any] | None = db.execute(select(verdicts).where(own).order_by(verdicts.c.id.desc())).first()
-    return _verdict(row) if row else None
+    row = db.execute(select(verdicts).where(own).order_by(verdicts.c.id.desc())).first()
+    return verdict_of_row(row) if row else None
+
+
+def own_answers(db: Connection, auditor: str, rubric: Rubric) -> dict[str, Verdict]:
+    """Return the auditor's standing answer on each clip, without its spans and note: the first screen waits on this."""
+    columns = verdicts.c["clip_id", "decision", "language", "audio_sha256", "undoes", "revised", "uid", "given_at"]
+    as_text = (type_coerce(column, Text) for column in verdicts.c["rubric", "failed"])
+    current = (clips.c.id == verdicts.c.clip_id) & (clips.c.sha256 == verdicts.c.audio_sha256)
+    query = select(*columns, *as_text).join(clips, current).where(verdicts.c.auditor == auditor)
+    parsed, names = cache(json.loads), columns.keys()
+    histories: dict[str, list[Verdict]] = defaultdict(list)
+    for *plain, seen_rubric, failed in db.execute(query.order_by(verdicts.c.id)).all():
+        given = dict(zip(names, plain, strict=True))
+        given.update(decision=Decision(given["decision"]), rubric=parsed(seen_rubric), failed=tuple(parsed(failed)))
+        histories[given["clip_id"]].append(Verdict(auditor=auditor, **given))
+    chains = {clip: standing(history, history[0].audio_sha256, rubric) for clip, history in histories.items()}
+    return {clip: chain[auditor][-1] for clip, chain in chains.items() if chain}
+
+
+def auditors(db: Connection) -> list[str]:
+    return list(db.scalars(select(verdicts.c.auditor).distinct().order_by(verdicts.c.auditor)))
+
+
+def waiting(db: Connection, auditor: str) -> dict[str, bool]:
+    """Map each pending clip to whether another auditor has answered.
+
+    Any row counts, even one undone or reopened by new criteria: which verdicts survive depends on what they said.
+    """
+    answered = exists().where(verdicts.c.clip_id == clips.c.id, verdicts.c.auditor != auditor)
+    return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).tuples().all())
+
+
+def queue_rows(db: Connection) -> Sequence[Row[Any]]:
+    """Return what the queue's order rests on, for every pending and accepted clip."""
+    columns = clips.c["id", "state", "language", "samples", "cleaned"]
+    query = select(*columns, PERSON.label("person"), screenings.c.whisper_seconds).select_from(clips)
+    query = query.outerjoin(people).outerjoin(screenings, _SCREENED)
+    return db.execute(query.where(clips.c.state.in_([State.PENDING, State.ACCEPTED]))).all()
+
+
+def disputed(db: Connection) -> list[str]:
+    query = select(clips.c.id).where(clips.c.state == State.DISPUTED)
+    return list(db.scalars(query.order_by(clips.c.language, clips.c.id)))
+
+
+def measured_clip(db: Connection, clip_id: str) -> Row[Any] | None:
+    """Return a clip that has audio, with its `measurements` where it has been screened."""
+    query = select_clips().add_columns(screenings.c.measurements).outerjoin(screenings, _SCREENED)
+    return db.execute(query.where(clips.c.id == clip_id, clips.c.sha256.is_not(None))).first()
+
+
+def searched_languages(db: Connection, source_id: int) -> set[str]:
+    return set(db.scalars(select(searches.c.language).join(search_hits).where(search_hits.c.source_id == source_id)))
+
+
+def claimed_languages(db: Connection) -> dict[str, str]:
+    query = select(clips.c.id, clips.c.claimed_language).where(clips.c.sha256.is_not(None))
+    return dict(db.execute(query).tuples().all())
+
+
+def lengths(db: Connection) -> dict[str, int]:
+    return dict(db.execute(select(clips.c.id, clips.c.samples).where(clips.c.sha256.is_not(None))).tuples().all())
+
+
+def titles_answered_by(db: Connection, auditor: str) -> dict[str, tuple[str, str | None]]:
+    answered = select(verdicts.c.clip_id).where(verdicts.c.auditor == auditor)
+    query = select(clips.c.id, sources.c.name, sources.c.title).join(sources).where(clips.c.id.in_(answered))
+    return {clip_id: (name, title) for clip_id, name, title in db.execute(query)}
+
+
+def draft_of(db: Connection, clip_id: str, auditor: str, audio_sha256: str) -> str | None:
+    return db.scalar(select(drafts.c.marks).filter_by(clip_id=clip_id, auditor=auditor, audio_sha256=audio_sha256))
+
+
+def keep_draft(db: Connection, clip_id: str, auditor: str, audio_sha256: str, marks: str | None) -> None:
+    db.execute(delete(drafts).filter_by(clip_id=clip_id, auditor=auditor))
+    if marks:
+        db.execute(insert(drafts).values(clip_id=clip_id, auditor=auditor, audio_sha256=audio_sha256, marks=marks))

@@ -12,6 +12,7 @@ from curator.catalog.review import last_from_table, last_verdict
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
+from curator.review.cases import following
 from curator.rules import names
 from curator.rules.languages import language_code
 from curator.rules.verdicts import Decision, Verdict
@@ -127,4 +128,5 @@ def _if_new(db: Connection, row: Row, verdict: Verdict) -> Verdict | None:
         kept = replace(verdict, language=verdict.language if row["language"] else earlier.language)
         if _content(kept) == _content(earlier):
             return None
-    return replace(verdict, excluded=last.excluded, language=verdict.language if row["language"] else last.language)
+    language = verdict.language if row["language"] else last.language
+    return following(replace(verdict, excluded=last.excluded, language=language), last)

@@ -1,0 +1,125 @@
+"""Lay out a dispute, and record a signed decision beside its verdicts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from curator.catalog import clips, review
+from curator.catalog.states import signatures_on, standing_verdicts
+from curator.catalog.verdicts import record_signature
+from curator.errors import CuratorError
+from curator.project import Project
+from curator.review.cases import Case
+from curator.review.project_desk import read_case, refuse_if_replaced
+from curator.rules import spans
+from curator.rules.consensus import Signature, State, dispute_id
+from curator.rules.spans import RATE, Span
+from curator.rules.verdicts import Decision, Verdict, latest
+from curator.text import clock
+
+
+@dataclass(frozen=True)
+class Dispute:
+    id: str
+    case: Case
+    sides: list[Verdict]
+    involved: set[str]  # everyone who has decided on it, now or before
+    signatures: dict[str, Signature]  # each signer's last, on these very verdicts
+    cause: str
+
+    @property
+    def excluded(self) -> list[Span]:
+        return spans.union(span for side in self.sides for span in side.excluded)
+
+    @property
+    def plain_language(self) -> str | None:
+        """The language, unless the auditors named different ones."""
+        named = {side.language for side in self.sides}
+        return named.pop() if len(named) == 1 else None
+
+
+def disputed_clips(project: Project) -> list[str]:
+    with project.reading() as db:
+        return review.disputed(db)
+
+
+def find_dispute(project: Project, typed: str) -> Dispute:
+    """Return the named clip's dispute, whether open or settled. The refusal is the same whatever one auditor said."""
+    with project.reading() as db:
+        clip = clips.get_clip(db, clips.find_clip(db, typed))
+    dispute = read_dispute(project, clip.id) if clip.state == State.DISPUTED or clip.adjudicated else None
+    if dispute is None:
+        raise CuratorError(
+            f"`{typed}` is not in dispute.", "`curator adjudicate --as NAME --list` shows those that are."
+        )
+    return dispute
+
+
+def read_dispute(project: Project, clip_id: str) -> Dispute | None:
+    case = read_case(project, clip_id)
+    with project.reading() as db:
+        chains, signatures = standing_verdicts(db, clip_id).get(clip_id, {}), signatures_on(db, clip_id)
+    sides = [verdict for _, verdict in sorted(latest(chains).items())]
+    if case is None or len(sides) < 2:
+        return None
+    name = dispute_id(chains)
+    involved = {auditor for auditor, chain in chains.items() if any(verdict.decided for verdict in chain)}
+    current = {signature.signer: signature for signature in signatures if signature.dispute == name}
+    return Dispute(name, case, sides, involved, current, _cause(sides, case, project.settings.review.min_seconds))
+
+
+def _cause(sides: Sequence[Verdict], case: Case, min_seconds: float) -> str:
+    if any(side.decision is Decision.INVALID for side in sides):
+        return "the verdicts differ"
+    if len({side.language for side in sides}) > 1:
+        return "the languages differ"
+    if kept_seconds([span for side in sides for span in side.excluded], case.facts.samples) < min_seconds:
+        return f"under {clock(min_seconds)} is left that all approved"
+    return "a verdict was revised after both had decided"
+
+
+def kept_seconds(excluded: Sequence[Span], samples: int) -> float:
+    return spans.total_samples(spans.complement(excluded, samples)) / RATE
+
+
+def refuse_unacceptable(project: Project, dispute: Dispute, language: str | None, excluded: Sequence[Span]) -> None:
+    kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.case.facts.samples), project.settings.review
+    if kept < floor.min_seconds:
+        cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
+        raise CuratorError(cause, "Reject it, or have the exclusions revised in `curator review`.")
+    if language is None:
+        raise CuratorError("The auditors named different languages.", "Choose one with --language, or l on the screen.")
+
+
+def sign(
+    project: Project,
+    dispute: Dispute,
+    signer: str,
+    accept: bool,
+    reason: str,
+    language: str | None = None,
+    excluded: Sequence[Span] = (),
+) -> str:
+    """Record the signature, and say in a sentence where that leaves the clip."""
+    facts, language = dispute.case.facts, language or dispute.plain_language
+    if not reason.strip():
+        raise CuratorError("A decision needs a reason.", "Give it in a few words.")
+    if accept:
+        refuse_unacceptable(project, dispute, language, excluded)
+    signature = Signature(
+        signer=signer,
+        accept=accept,
+        language=language or facts.language,
+        reason=reason.strip(),
+        dispute=dispute.id,
+        excluded=tuple(excluded),
+    )
+    with project.writing() as db:
+        refuse_if_replaced(db, facts)
+        if dispute_id(standing_verdicts(db, facts.id).get(facts.id, {})) != dispute.id:
+            raise CuratorError("A verdict changed while you listened.", "Run `curator adjudicate` again.")
+        record_signature(db, facts.id, signature)
+        state = clips.get_clip(db, facts.id).state
+    if state != State.DISPUTED:
+        return f"Signed. The clip is {state}."
+    others = " and ".join(side.auditor for side in dispute.sides if side.auditor != signer)
+    return f"Signed. It stays disputed until {others} signs the same, or a third person decides."

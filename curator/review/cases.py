@@ -1,0 +1,102 @@
+"""What an auditor is given to judge, what they mark on it, and where their work is kept."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Annotated, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from curator.audio.excerpts import Recording
+from curator.rules.spans import RATE, Span
+from curator.rules.verdicts import Verdict
+from curator.screening.measurements import Measurements
+from curator.settings import Criterion, Settings
+
+MAX_NOTE_LENGTH = 2000
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Brief(Record):
+    """The part of a project's settings that an auditor works to."""
+
+    criteria: dict[str, Criterion] = Field(min_length=1, max_length=9)
+    languages: tuple[str, ...] = Field(min_length=1)
+    min_seconds: Annotated[float, Field(gt=0, le=1e9)]
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Brief":
+        floor = settings.review.min_seconds
+        return cls.model_construct(criteria=settings.criteria, languages=tuple(settings.languages), min_seconds=floor)
+
+    @property
+    def rubric(self) -> dict[str, int]:
+        return {name: criterion.version for name, criterion in self.criteria.items()}
+
+
+class Facts(Record):
+    """All that an auditor may know of a clip. It has no place for a state or a verdict."""
+
+    id: Annotated[str, Field(pattern=r"^c[0-9a-f]{12}$")]
+    sha256: str
+    samples: Annotated[int, Field(gt=0, le=1_000_000 * RATE)]
+    name: str
+    title: str | None = None
+    creator: str | None = None
+    license: str | None = None
+    language: str  # as claimed
+    rival_languages: tuple[str, ...] = ()  # other claims: the video's own, or a search that found it
+
+
+@dataclass(frozen=True)
+class Case:
+    facts: Facts
+    recording: Recording
+    measurements: Measurements | None
+
+
+class Marks(Record):
+    """What an auditor has noted of a clip, apart from the decision."""
+
+    language: str
+    note: str = ""
+    excluded: tuple[Span, ...] = ()
+    failed: tuple[str, ...] = ()
+    heard: tuple[Span, ...] = ()
+    seconds_taken: float = 0
+    assisted: bool = False
+
+
+class Desk(Protocol):
+    """A project or a packet, as one auditor sees it."""
+
+    auditor: str
+    brief: Brief
+    origin: str
+    welcome: str  # something to say on the first screen
+    plan: list[str]  # the clips to judge, in order
+    answers: dict[str, Verdict]  # this auditor's own, by clip
+
+    def waiting(self) -> dict[str, bool]:
+        """Map each clip that still needs verdicts to whether it should go first."""
+
+    def case(self, clip_id: str) -> Case | None: ...
+
+    def titles(self) -> dict[str, tuple[str, str | None]]:
+        """Return the name and title of the answered clips that can be opened."""
+
+    def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
+        """Return this auditor's standing verdict and their draft."""
+
+    def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
+        """Append the verdict and replace the draft. Both are on disk when this returns."""
+
+
+def following(verdict: Verdict, earlier: Verdict | None) -> Verdict:
+    """Date a verdict after the one that it replaces, which a computer with a fast clock may have given."""
+    if earlier is None or earlier.given_at < verdict.given_at:
+        return verdict
+    moment = datetime.fromisoformat(earlier.given_at) + timedelta(microseconds=1)
+    return replace(verdict, given_at=moment.isoformat(timespec="microseconds"))

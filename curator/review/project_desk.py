@@ -1,0 +1,99 @@
+"""A project's catalog as one auditor may see it."""
+
+from sqlalchemy import Connection
+
+from curator.audio.excerpts import Recording
+from curator.catalog import review, states
+from curator.catalog.verdicts import record_verdicts
+from curator.errors import CuratorError
+from curator.project import Project
+from curator.review.cases import Brief, Case, Facts, Marks
+from curator.review.queue import Entry, plan_queue
+from curator.rules.consensus import State
+from curator.rules.languages import primary_language
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Verdict
+from curator.screening.measurements import Measurements
+
+
+def read_case(project: Project, clip_id: str) -> Case | None:
+    with project.reading() as db:
+        clip = review.measured_clip(db, clip_id)
+        if clip is None:
+            return None
+        claims = review.searched_languages(db, clip.source_id)
+    if clip.declared_language and clip.declared_language.partition("-")[0] != clip.claimed_language:
+        claims.add(primary_language(clip.declared_language) or clip.declared_language)
+    shown = {name: getattr(clip, name) for name in ("id", "sha256", "samples", "name", "title", "creator", "license")}
+    rivals = tuple(sorted(claims - {clip.claimed_language}))
+    return Case(
+        Facts(**shown, language=clip.claimed_language, rival_languages=rivals),
+        Recording(project.audio_path(clip_id), clip.samples),
+        Measurements.model_validate_json(clip.measurements) if clip.measurements else None,
+    )
+
+
+def refuse_if_replaced(db: Connection, facts: Facts) -> None:
+    clip = review.measured_clip(db, facts.id)
+    if clip is None or clip.sha256 != facts.sha256:
+        raise CuratorError("This clip was withdrawn or replaced while you listened.", "Press s to skip it.")
+
+
+class ProjectDesk:
+    origin = "screen"
+
+    def __init__(self, project: Project, auditor: str, language: str | None = None) -> None:
+        self.project, self.auditor = project, auditor
+        self.brief = Brief.of(project.settings)
+        with project.reading() as db:
+            self.answers = review.own_answers(db, auditor, self.brief.rubric)
+            others = review.auditors(db)
+            entries = [
+                Entry(clip, code, person or clip, state == State.ACCEPTED, samples / RATE, whisper, not cleaned)
+                for clip, state, code, samples, cleaned, person, whisper in review.queue_rows(db)
+                if language in (None, code)
+            ]
+        self.plan = plan_queue(entries, self.answers, self.brief.min_seconds)
+        unmeasured = {entry.id for entry in entries if entry.whisper_seconds is None and entry.playable}
+        self.unscreened = [clip_id for clip_id in self.plan if clip_id in unmeasured]
+        # A mistyped name would let one person be both auditors.
+        is_new = others and auditor not in others
+        self.welcome = f"You are new here, beside {', '.join(others)}. If that is you, press q." if is_new else ""
+
+    def waiting(self) -> dict[str, bool]:
+        with self.project.reading() as db:
+            return review.waiting(db, self.auditor)
+
+    def case(self, clip_id: str) -> Case | None:
+        return read_case(self.project, clip_id)
+
+    def titles(self) -> dict[str, tuple[str, str | None]]:
+        with self.project.reading() as db:
+            return review.titles_answered_by(db, self.auditor)
+
+    def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
+        with self.project.reading() as db:
+            draft = review.draft_of(db, facts.id, self.auditor, facts.sha256)
+            return review.last_verdict(db, facts.id, self.auditor), Marks.model_validate_json(draft) if draft else None
+
+    def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
+        with self.project.writing() as db:
+            if verdict is None and review.measured_clip(db, facts.id) is None:
+                return  # a withdrawn clip takes its draft with it
+            if verdict:
+                refuse_if_replaced(db, facts)
+                if states.rules_differ(db, self.brief.rubric, self.brief.min_seconds):
+                    raise CuratorError("The criteria have changed.", "Press q, and start the review again.")
+                record_verdicts(db, [verdict])
+            review.keep_draft(db, facts.id, self.auditor, facts.sha256, draft.model_dump_json() if draft else None)
+
+
+def screened_desk(project: Project, auditor: str, language: str | None = None) -> ProjectDesk:
+    """Screen what still needs it first, since both auditors' excerpts must rest on the same measurements."""
+    desk = ProjectDesk(project, auditor, language)
+    if not desk.unscreened:
+        return desk
+    from curator.screening.stage import screen_missing
+
+    screen_missing(project, desk.unscreened)
+    return ProjectDesk(project, auditor, language)
