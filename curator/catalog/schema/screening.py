@@ -1,6 +1,6 @@
 """Machine measurements, the fingerprint index and the copies that it links."""
 
-from sqlalchemy import Column, Float, Integer, Table, Text
+from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, Table, Text
 
 from curator.catalog.schema.base import clip_column, metadata
 
@@ -12,6 +12,23 @@ screenings = Table(
     Column("version", Integer, nullable=False),
     Column("whisper_seconds", Float, nullable=False),
     Column("measurements", Text, nullable=False),  # JSON
+)
+
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    Column("id", Integer, primary_key=True),  # a fraction of the size of a clip's id, in every landmark
+    clip_column(unique=True),
+    Column("packed", LargeBinary, nullable=False),
+)
+
+landmarks = Table(
+    "landmarks",
+    metadata,
+    Column("hash", Integer, primary_key=True),
+    Column("fingerprint_id", Integer, ForeignKey("fingerprints.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("frame", Integer, nullable=False),  # only the first, so that a loop costs no more than one round of it
+    sqlite_with_rowid=False,
 )
 
 copies = Table(

@@ -1,0 +1,127 @@
+"""`screen` and `inspect`."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from curator.cli.context import open_project
+from curator.cli.output import json_option, print_json_lines, print_line, print_table
+from curator.progress import Failures, next_step, say
+from curator.text import clock, counted
+
+if TYPE_CHECKING:
+    from curator.project import Project
+    from curator.screening.measurements import Measurements
+
+PICTURE_SUFFIXES = (".png", ".pdf", ".svg")
+
+
+@click.command()
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster. Its workers must see the project.")
+@json_option
+def screen(scheduler: str | None, as_json: bool) -> None:
+    """Measure each clip's whisper, flag faults, and link copies.
+
+    Clips that are already measured are skipped. The results show auditors where to listen; they never decide.
+    """
+    from curator.screening.stage import screen_missing
+
+    project = open_project()
+    failures = screen_missing(project, scheduler=scheduler)
+    shown = _print_screenings(project, as_json)
+    failures.raise_if_any(
+        "Mend them and run `curator screen` again. With --scheduler, workers must see the same paths."
+    )
+    next_step(
+        "`curator review --as NAME`." if shown else "there is no audio yet; run `curator fetch` or `curator add`."
+    )
+
+
+def _print_screenings(project: "Project", as_json: bool) -> int:
+    from curator.catalog import copies, screenings
+    from curator.screening.measurements import Measurements
+
+    with project.reading() as db:
+        clips, shared = screenings.screened_clips(db), copies.all_copies(db)
+    linked = defaultdict(set)
+    for copy in shared:
+        linked[copy.clip_id].add(copy.other_id)
+        linked[copy.other_id].add(copy.clip_id)
+    results = ((clip, Measurements.model_validate_json(clip.measurements), sorted(linked[clip.id])) for clip in clips)
+    if as_json:
+        print_json_lines(
+            {"id": clip.id, "name": clip.name, "copies": others, **measured.model_dump()}
+            for clip, measured, others in results
+        )
+    elif clips:
+        rows = [[clip.id, clip.name, clip.language, *_cells(measured, others)] for clip, measured, others in results]
+        print_table(["id", "name", "language", "length", "whisper", "flags"], rows)
+        say(f"{counted(len(clips), 'clip')} screened; {sum(map(bool, linked.values()))} linked as copies.")
+    return len(clips)
+
+
+def _cells(measured: "Measurements", copies: Sequence[str]) -> tuple[str, str, str]:
+    remarks: list[str] = [*dict.fromkeys(flag.kind for flag in measured.flags)]
+    remarks += [f"copy of {' '.join(copies)}"] if copies else []
+    return clock(measured.seconds), clock(measured.whisper_seconds), ", ".join(remarks)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, type=click.Path(readable=False))
+@json_option
+@click.option(
+    "--plot",
+    is_flag=False,
+    flag_value=".",
+    metavar="[OUT]",
+    help="Also draw each spectrogram and timeline, in the current folder, a named one, or a .png, .pdf or .svg file.",
+)
+def inspect(files: tuple[str, ...], as_json: bool, plot: str | None) -> None:
+    """Show the whisper, voiced speech, music and faults in any audio or video file.
+
+    It needs no project and no network.
+    """
+    from curator.screening.inspection import inspect_files
+
+    if plot and Path(plot).is_file() and Path(plot).suffix.lower() not in PICTURE_SUFFIXES:
+        files, plot = (plot, *files), "."  # `--plot FILE`: a recording, not where to draw
+    if not files:
+        raise click.UsageError("Name at least one audio or video file.")
+    pictures, failures = _pictures(files, plot), Failures()
+    for file, picture, measured in zip(files, pictures, inspect_files(files, pictures, failures), strict=True):
+        if measured and as_json:
+            print_json_lines([{"file": file, **measured.model_dump()}])
+        elif measured:
+            _print_timeline(file, measured)
+        if measured and picture:
+            say(f"Drew {picture}")
+    failures.raise_if_any()
+    next_step("`curator add FILE --language CODE --license ID` brings a file into a project.")
+
+
+def _pictures(files: Sequence[str], plot: str | None) -> Sequence[Path | None]:
+    from curator.screening.inspection import picture_paths
+
+    if plot is None:
+        return [None] * len(files)
+    if Path(plot).suffix.lower() not in PICTURE_SUFFIXES:
+        return list(picture_paths(files, Path(plot)))
+    if len(files) > 1:
+        raise click.UsageError("Each file gets a picture of its own: give --plot a folder.")
+    return [Path(plot)]
+
+
+def _print_timeline(file: str, measured: "Measurements") -> None:
+    from curator.screening import summary
+
+    width = max(20, shutil.get_terminal_size().columns - 4)
+    print_line(f"{file}: {clock(measured.whisper_seconds)} of whisper in {clock(measured.seconds)}")
+    ruler = "0:00" + clock(measured.seconds).rjust(width - 4)
+    for line in (summary.timeline_strip(measured, width), ruler, summary.totals(measured)):
+        print_line(f"  {line}")
+    for line in summary.flag_lines(measured):
+        print_line(f"  ! {line}")

@@ -1,0 +1,1 @@
+"""Train the screening detector from openly licensed recordings and generated sound. Not part of the wheel."""
