@@ -12,6 +12,8 @@ from curator.cli.main import main
 from curator.project import Project
 from tests.support import edit_settings
 
+pytest_plugins = ["tests.standin"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
