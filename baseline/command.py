@@ -23,6 +23,7 @@ Finished cells are kept, so an interrupted run resumes.
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
+release_argument = click.argument("release", type=click.Path(exists=True, file_okay=False, path_type=Path))
 device_option = click.option(
     "--device",
     type=click.Choice(["auto", "cpu", "cuda", "mps"]),
@@ -39,7 +40,7 @@ encoder_option = click.option(
 )
 
 _PARAMETERS = (
-    click.argument("release", type=click.Path(exists=True, file_okay=False, path_type=Path)),
+    release_argument,
     click.option(
         "--model",
         "models",

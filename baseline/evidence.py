@@ -10,7 +10,18 @@ from baseline.chunks import RATE
 from baseline.examples import Floats, Indexes, Positions
 from baseline.release import Release
 
+SCORES_FORMAT = 1
+
 Record = dict[str, Any]
+
+
+def describe(release: Release) -> Record:
+    return {
+        "format": SCORES_FORMAT,
+        "release": release.version,
+        "manifest_sha256": release.manifest_sha256,
+        "languages": list(release.languages),
+    }
 
 
 def assess(release: Release, positions: Positions, runs: Sequence[Floats]) -> Record:
@@ -70,7 +81,7 @@ def _interval(release: Release, positions: Positions, right: Floats) -> Record:
     hits, totals = tallies[:, tallies[1].any(1)]
     if lone := [language for language, n in zip(release.languages, (totals > 0).sum(0), strict=True) if n < 2]:
         reason = f"One test person cannot show how people vary, and there is only one for {', '.join(lone)}."
-        return {"interval": None, "interval_withheld": f"{reason} --folds 5 tests everyone."}
+        return {"interval": None, "interval_withheld": f"{reason} Cross-validation (--folds 5) tests everyone."}
     return {"interval": list(metrics.uar_interval(hits, totals)), "interval_withheld": None}
 
 

@@ -4,16 +4,12 @@ from dataclasses import dataclass
 from itertools import product
 
 from baseline.chunks import PAPER_SECONDS, chunk_length
-from baseline.errors import BaselineError
 
 NETWORKS = ("cnn", "lstm", "bilstm")
 ENCODER_MODELS = ("whisper", "whisper-zero-shot")
 MODELS = (*NETWORKS, "ivector", *ENCODER_MODELS)
 FEATURES = ("logmel", "mfcc", "compare", "egemaps")
 DEFAULT_ENCODER = "openai/whisper-small"
-
-MIN_SECONDS = 0.2  # the CNN's two stages need 16 frames
-MAX_SECONDS = 30.0  # all that a Whisper encoder can hear
 
 
 @dataclass(frozen=True)
@@ -47,12 +43,6 @@ class Settings:
     controls: bool = False
     encoder: str = DEFAULT_ENCODER
     device: str = "auto"
-
-    def __post_init__(self) -> None:
-        for seconds in self.seconds:
-            if not MIN_SECONDS <= seconds <= MAX_SECONDS:
-                hint = "The report also scores longer stretches, up to whole recordings."
-                raise BaselineError(f"--seconds must be from {MIN_SECONDS} to {MAX_SECONDS:g}, not {seconds:g}.", hint)
 
     @property
     def cells(self) -> list[Cell]:

@@ -9,16 +9,14 @@ from statistics import fmean
 from baseline.cache import Cache, digest
 from baseline.controls import run_controls
 from baseline.errors import BaselineError
-from baseline.evidence import Record, assess
+from baseline.evidence import Record, assess, describe
 from baseline.features.encoder import find_encoder
 from baseline.features.store import Store
 from baseline.plan import ENCODER_MODELS, Settings
 from baseline.provenance import code_digest, library_versions
-from baseline.release import Release, read_release
+from baseline.release import read_release
 from baseline.report import staged, write_predictions, write_report
 from baseline.trials import Experiment, carry_out
-
-SCORES_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -56,15 +54,6 @@ def run(
         write_report(scores, staging)
     models = {name: experiment.trials[0].file(".safetensors") for name, experiment in experiments.items()}
     return Finished(scores, destination, models)
-
-
-def describe(release: Release) -> Record:
-    return {
-        "format": SCORES_FORMAT,
-        "release": release.version,
-        "manifest_sha256": release.manifest_sha256,
-        "languages": list(release.languages),
-    }
 
 
 def _score_cell(experiment: Experiment, staging: Path) -> Record:

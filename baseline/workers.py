@@ -28,6 +28,11 @@ class Task:
     ticks: Path | None = None
     steps: int = 1
 
+    def perform(self) -> None:
+        # Once glibc has seen a block this large freed, it reuses smaller ones instead of faulting in new pages.
+        bytes(31 * 2**20)
+        self.work()
+
     def cost_so_far(self) -> float:
         try:
             return self.cost * min(1, self.ticks.stat().st_size / self.steps) if self.ticks else 0
@@ -64,7 +69,7 @@ def run_tasks(executor: Executor, description: str, tasks: Sequence[Task]) -> No
     total = sum(task.cost for task in tasks) or 1
     faults: dict[str, BaselineError] = {}
     try:
-        running = {executor.submit(task.work): task for task in sorted(tasks, key=lambda task: -task.cost)}
+        running = {executor.submit(task.perform): task for task in sorted(tasks, key=lambda task: -task.cost)}
         with _progress(description, len(tasks)) as show:
             while running:
                 for future in wait(running, POLL_SECONDS).done:

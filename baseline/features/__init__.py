@@ -7,10 +7,10 @@ from baseline.features.smile import SMILE_SETS
 from baseline.plan import Cell
 
 
-def feature_set(cell: Cell, encoder: Encoder | None, device: str) -> FeatureSet:
+def feature_set(cell: Cell, encoder: Encoder | None, device: str, lanes: int = 1) -> FeatureSet:
     if cell.features == "whisper":
         assert encoder is not None
-        return FeatureSet(EncoderSummaries(cell.length, cell.length // 2, encoder=encoder, device=device))
+        return FeatureSet(EncoderSummaries(cell.length, cell.length // 2, encoder=encoder, device=device, lanes=lanes))
     if cell.features == "pauses":
         return FeatureSet(PauseSpectra(cell.length, cell.length // 2))
     return SMILE_SETS[cell.features]

@@ -36,6 +36,9 @@ class Encoder:
         """Safe to publish: it leaves out where a folder is."""
         return f"{Path(self.source).name if self.is_local else self.source}@{self.revision[:12]}"
 
+    def folder(self) -> Path:
+        return Path(self.source) if self.is_local else _download(self.source, self.revision)
+
     def column_of(self, language: str) -> int | None:
         code = language.split("-")[0].lower()
         code = WHISPER_CODES.get(code, code)
@@ -46,6 +49,7 @@ class Encoder:
 class EncoderSummaries(Extractor):
     encoder: Encoder
     device: str
+    lanes: int
 
     @cached_property
     def key(self) -> str:

@@ -12,9 +12,11 @@ from baseline.cache import digest
 from baseline.chunks import RATE
 from baseline.examples import Floats
 from baseline.features.extractor import Extractor, FeatureSet
+from baseline.release import Pcm
 
 CONFIGS = Path(__file__).parent.parent / "smile"
 FRAME, HOP = 400, 160
+CALL_FRAMES = 2_000
 LOGMEL_VALUES = 78
 DELTA_CONTEXT = 4  # two regressions of two frames each
 PITCH_CONTEXT = 200  # the standard sets smooth pitch over many frames
@@ -28,6 +30,12 @@ class SmileFrames(Extractor):
     def key(self) -> str:
         configs = [path.read_text("utf-8") for path in sorted(CONFIGS.glob("*.conf"))]
         return f"{self.config}-{digest(self, version('opensmile'), configs)}"
+
+    def extract(self, pcm: Pcm, piece: range) -> Floats:
+        """Feed openSMILE a little at a time: it sizes each of its buffers to the input, and clearing them is slow."""
+        step = max(CALL_FRAMES, 50 * self.context)
+        parts = (piece[first : first + step] for first in range(0, len(piece), step))
+        return np.concatenate([Extractor.extract(self, pcm, part) for part in parts])
 
     def compute(self, signal: Floats) -> Floats:
         frames = _smile(self.config)(signal, RATE)[0].T

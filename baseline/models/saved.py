@@ -11,7 +11,7 @@ from baseline.cache import writing
 from baseline.errors import BaselineError
 from baseline.features.encoder import Encoder
 from baseline.models import Job, Weights
-from baseline.plan import FEATURES, MAX_SECONDS, MIN_SECONDS, MODELS, Cell
+from baseline.plan import FEATURES, MODELS, Cell
 
 FORMAT = 1
 KEY = "asmr-curator"
@@ -57,6 +57,6 @@ def load_model(path: Path) -> Model:
     except (SafetensorError, ValidationError):
         raise foreign from None
     cell, known = card.cell, ("whisper",) if card.encoder else FEATURES
-    if cell.model not in MODELS or cell.features not in known or not MIN_SECONDS <= cell.seconds <= MAX_SECONDS:
+    if cell.model not in MODELS or cell.features not in known:
         raise foreign
     return Model(cell, card.languages, card.encoder, weights)

@@ -100,7 +100,6 @@ def _set_up(chunks: Chunks, job: Job) -> tuple[Scaled, Tensor, int]:
 
 def _shard_size(model: str, chunks: Chunks) -> int:
     """A batch's gradient is summed from shards, which fit the processor's cache and can run side by side."""
-    values = chunks.count * chunks.rows.shape[1]
-    if model != "cnn" or values < 5_000:
+    if model != "cnn":
         return 32
-    return 16 if values < 10_000 else 8
+    return 16 if chunks.count * chunks.rows.shape[1] < 10_000 else 8

@@ -1,0 +1,94 @@
+"""Run a frozen Whisper over chunks. They are not padded to its 30 s, which would take 20 times as long."""
+
+import threading
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor
+from torch.nn import functional
+
+from baseline.chunks import RATE
+from baseline.errors import BaselineError
+from baseline.examples import Floats
+from baseline.features.encoder import ADVICE, Encoder, EncoderSummaries
+from baseline.hardware import device_named, fast_dtype, lanes
+
+LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at any
+SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
+WINDOW, HOP = 400, 160
+STATE_SAMPLES = 2 * HOP
+BATCH_SAMPLES = {"cpu": 16 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}
+
+_LOADING = threading.Lock()
+
+
+def summarise(extractor: EncoderSummaries, signal: Floats) -> Floats:
+    device = device_named(extractor.device)
+    with _LOADING:
+        whisper = _load(extractor.encoder, device)
+    chunks = torch.from_numpy(signal).unfold(0, extractor.span, extractor.hop)
+    with lanes(extractor.lanes) as each:
+        rows = each(whisper.rows, chunks.split(max(1, BATCH_SAMPLES[device.type] // extractor.span)))
+        return np.concatenate(list(rows))
+
+
+class Whisper:
+    def __init__(self, encoder: Encoder, device: torch.device) -> None:
+        self.device, self.dtype = device, fast_dtype(device)
+        whole = _pretrained(encoder, self.dtype).to(device).eval()
+        self.encoder, self.decoder = whole.model.encoder, whole.model.decoder
+        self.start_token = whole.config.decoder_start_token_id
+        tokens = [whole.generation_config.lang_to_id[f"<|{language}|>"] for language in encoder.languages]
+        self.language_vectors = whole.proj_out.weight[tokens].detach().float()
+        filters = transformers.WhisperFeatureExtractor(feature_size=whole.config.num_mel_bins).mel_filters
+        self.mel_filters = torch.from_numpy(filters.T).float().to(device)
+
+    @torch.no_grad()
+    def rows(self, chunks: Tensor) -> Floats:
+        chunks = chunks.to(self.device)
+        levelled = chunks * (LEVEL / chunks.std(1, keepdim=True).clamp(min=1e-5))
+        room = self.encoder.max_source_positions * STATE_SAMPLES - chunks.shape[1]
+        states = self.encode(self.log_mel(functional.pad(levelled, (0, min(SILENCE_SAMPLES, room)))))
+        decoded = self.decode(states)
+        heard = states[:, : chunks.shape[1] // STATE_SAMPLES].float().mean(1)
+        return torch.cat([decoded @ self.language_vectors.T, decoded, heard], 1).cpu().numpy()
+
+    def log_mel(self, chunks: Tensor) -> Tensor:
+        window = torch.hann_window(WINDOW, device=self.device)
+        power = torch.stft(chunks, WINDOW, HOP, window=window, return_complex=True)[..., :-1].abs().square()
+        bels = (self.mel_filters @ power.contiguous()).clamp(min=1e-10).log10()
+        return (torch.maximum(bels, bels.amax((1, 2), keepdim=True) - 8) + 4) / 4
+
+    def encode(self, log_mel: Tensor) -> Tensor:
+        """The encoder's own forward pass refuses anything but 30 s."""
+        states = functional.gelu(self.encoder.conv1(log_mel.to(self.dtype)))
+        states = functional.gelu(self.encoder.conv2(states)).mT
+        states = states + self.encoder.embed_positions.weight[: states.shape[1]]
+        for layer in self.encoder.layers:
+            states = layer(states, None)
+        return self.encoder.layer_norm(states)
+
+    def decode(self, states: Tensor) -> Tensor:
+        """Return the decoder's first state, from which Whisper names the language."""
+        start = torch.full((len(states), 1), self.start_token, device=self.device)
+        return self.decoder(input_ids=start, encoder_hidden_states=states, use_cache=False)[0][:, 0].float()
+
+
+_load = lru_cache(maxsize=1)(Whisper)
+
+
+def _pretrained(encoder: Encoder, dtype: torch.dtype) -> Any:
+    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
+    try:
+        whole, loading = transformers.WhisperForConditionalGeneration.from_pretrained(
+            encoder.folder(), dtype=dtype, use_safetensors=True, output_loading_info=True
+        )
+    except Exception as error:  # a damaged folder fails in many ways, none of them ours
+        raise BaselineError(f"{encoder.label} cannot be loaded ({error}).", ADVICE) from None
+    if loading["missing_keys"]:  # they would be filled with random numbers
+        raise BaselineError(f"{encoder.label} lacks some of its weights.", ADVICE)
+    return whole
