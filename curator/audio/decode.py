@@ -12,7 +12,8 @@ from curator.audio.tools import DAMAGE_HINT, LOCAL_ONLY, address, running
 from curator.errors import CuratorError
 from curator.rules.spans import RATE
 
-RESAMPLER = f"aresample={RATE}:filter_size=64:cutoff=0.94"
+# Flat to 7 kHz and 70 dB down from 8.3 kHz, where the default lets much through. Unlike soxr, it is in every build.
+RESAMPLER = f"aresample={RATE}:filter_size=48:cutoff=0.945:kaiser_beta=7"
 MISSING_SECONDS = 1.0  # codecs pad and containers round, but never by this much
 BLOCK_SAMPLES = 8 * RATE
 LOUDEST = 1e6  # times full scale; beyond this the bytes were never sound

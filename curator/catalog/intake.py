@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, select
+from sqlalchemy import Connection, Row, delete, exists, select
 
 from curator.catalog.clips import select_clips
 from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.release import release_clips
-from curator.catalog.schema.search import search_hits, searches
+from curator.catalog.searches import BEST_HITS_FIRST
 from curator.rules.consensus import State
 
 
@@ -24,25 +24,22 @@ def person_label(db: Connection, person_id: str) -> str:
 
 
 def drop_person_if_unused(db: Connection, person_id: str) -> None:
-    """Forget a name that was only ever a mistake: no clip, channel, merge or split refers to it."""
+    """Forget a person to whom no clip, merge or split refers."""
     others = people.alias()
     used = exists().where(clips.c.person_id == person_id) | exists().where(others.c.merged_into == person_id)
-    bare = people.c.channel_id.is_(None) & people.c.merged_into.is_(None) & people.c.split.is_(None)
+    bare = people.c.merged_into.is_(None) & people.c.split.is_(None)
     db.execute(delete(people).where(people.c.id == person_id, bare, ~used))
 
 
 def unfetched(db: Connection, state: State) -> list[Row[Any]]:
     """Return the candidates, or the failures, best first: hits near a city, then by their place in the results."""
-    by_source = (
-        select(search_hits.c.source_id, func.count(searches.c.city).label("cities"), func.min(search_hits.c.rank))
-        .join(searches)
-        .group_by(search_hits.c.source_id)
-        .subquery()
-    )
-    _, cities, rank = by_source.c
-    query = select_clips().outerjoin(by_source, by_source.c.source_id == sources.c.id)
-    query = query.where(clips.c.state == state, sources.c.filtered_reason.is_(None))
-    return list(db.execute(query.order_by(func.coalesce(cities, 0) == 0, rank, sources.c.id)))
+    query = select_clips().where(clips.c.state == state, sources.c.filtered_reason.is_(None))
+    return list(db.execute(query.order_by(*BEST_HITS_FIRST)))
+
+
+def drop_candidate(db: Connection, clip: Row[Any]) -> None:
+    db.execute(delete(sources).where(sources.c.id == clip.source_id))
+    drop_person_if_unused(db, clip.person_id)
 
 
 def with_audio(db: Connection) -> list[Row[Any]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from curator.catalog import clips
-from curator.intake.additions import Details, gather
+from curator.intake.additions import Addition, Details, gather
 from curator.intake.local import add_files
 from curator.intake.report import Report
-from curator.progress import say
+from curator.progress import say, track
 from curator.project import Project
 from curator.rules.licenses import may_ship
 from curator.text import counted
@@ -21,8 +21,21 @@ def add(
     report = Report()
     if any(addition.path for addition in additions):
         add_files(project, additions, correct, report)
+    if links := [addition for addition in additions if addition.path is None]:
+        _add_links(project, links, correct, cookies, report)
     _point_out_obstacles(project, report.clip_ids)
     return report
+
+
+def _add_links(project: Project, links: list[Addition], correct: bool, cookies: Path | None, report: Report) -> None:
+    from curator.intake.downloads import downloading  # yt-dlp is slow to load
+    from curator.intake.remote import Target
+
+    with downloading(project, report, cookies) as downloads:
+        for link in track(links, "Downloading", len(links)):
+            downloads.get(Target(link.label, link.details.url, link.details, correct))
+            if report.stopped_by:
+                break
 
 
 def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
@@ -38,5 +51,5 @@ def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
             say(f"{counted(count, 'clip')} under `{license}` will be kept but can't ship. {remedy}")
     if count := sum(clip.person is None for clip in added):
         say(f"{counted(count, 'clip')} with no person can't ship. Add again with --person.")
-    if count := sum(clip.seconds < floor for clip in added):
+    if count := sum((clip.seconds or 0) < floor for clip in added):
         say(f"{counted(count, 'clip')} under {floor:g} s can't be accepted; min_seconds in curator.toml sets that.")

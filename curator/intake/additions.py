@@ -68,6 +68,8 @@ def _link(text: str) -> str:
 def _checked(project: Project, details: Details) -> Details:
     if details.url and not _link(details.url):
         raise CuratorError(f"`{details.url}` is not a web address.", "Give one that starts with https://.")
+    if re.match(r"\w+://[^/?#]*@", details.url):
+        raise CuratorError("A link holds a user name or password, which a release would publish.", "Use --cookies.")
     return replace(
         details,
         language=language_code(details.language, project.settings.languages),

@@ -8,8 +8,14 @@ from sqlalchemy import Connection, Row
 from curator.catalog import clips, evidence, intake, people, sources
 from curator.errors import CuratorError
 from curator.intake.additions import Details
+from curator.progress import say
 from curator.rules import names
 from curator.rules.licenses import license_id, license_terms
+from curator.text import inert
+
+
+class ConflictError(CuratorError):
+    """What the user says differs from what is on record."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ def apply_details(db: Connection, clip_id: str, details: Details, correct: bool)
     conflicts = [f"{each.field} `{each.old}`, not `{each.new}`" for each in changes if each.is_conflict]
     if conflicts and not correct:
         message = f"It is already clip {clip.id} ({clip.name}), with {' and '.join(conflicts)}."
-        raise CuratorError(message, "To replace what is on record, add it again with --correct.")
+        raise ConflictError(message, "To replace what is on record, add it again with --correct.")
     for change in changes:
         if change.field == "language":
             clips.update_clip(db, clip.id, claimed_language=change.new)
@@ -53,6 +59,11 @@ def apply_details(db: Connection, clip_id: str, details: Details, correct: bool)
         else:
             sources.save_source(db, clip.key, clip.name, **{change.field: change.new})
     return changes
+
+
+def announce(label: str, changes: list[Change]) -> None:
+    if changes:
+        say(inert(f"{label}: {'; '.join(map(str, changes))}."))
 
 
 def _language_change(clip: Row[Any], details: Details) -> Change | None:

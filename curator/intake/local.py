@@ -11,7 +11,7 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.intake import working_copies
 from curator.intake.additions import Addition
-from curator.intake.details import apply_details
+from curator.intake.details import announce, apply_details
 from curator.intake.paths import storable
 from curator.intake.report import Report, Result
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
@@ -94,7 +94,7 @@ def _store(project: Project, job: _Job, correct: bool) -> tuple[str, Result]:
             working_copies.install(project, db, clip_id, job.staged, audio)
             result = Result.NEW if not known else Result.UPDATED if changes else Result.RESTORED
     if known and changes:
-        say(f"{job.addition.label}: {'; '.join(map(str, changes))}.")
+        announce(job.addition.label, changes)
     elif known and known.name != path.name:
         say(f"{job.addition.label}: the same file as {known.name}; either name finds clip {clip_id}.")
     return clip_id, result

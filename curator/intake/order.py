@@ -17,6 +17,7 @@ class FetchOrder:
 
     def __init__(self, candidates: Iterable[Clip], fetched: Iterable[Clip]) -> None:
         """`candidates` come best first."""
+        self._taken: dict[str, Clip] = {}
         self._turns: Counter[str] = Counter()
         self._voices: dict[str, Counter[str]] = defaultdict(Counter)
         for clip in fetched:
@@ -42,15 +43,16 @@ class FetchOrder:
             return None
         *_, language, person = min(fronts)
         _, clip = self._waiting[language, person].pop()
+        self._taken[clip.id] = clip
         self._count(clip, 1)
-        self._enter(language, person)
         return clip
 
-    def failed(self, clip: Clip) -> None:
-        """Give the turn back to the clip's person and language."""
-        self._count(clip, -1)
-        for language in self._heaps:
-            self._enter(language, _person(clip))
+    def failed(self, clip_id: str) -> None:
+        """Give a turn that was taken back to the clip's person and language."""
+        if clip := self._taken.pop(clip_id, None):
+            self._count(clip, -1)
+            for language in self._heaps:
+                self._enter(language, _person(clip))
 
     def _count(self, clip: Clip, change: int) -> None:
         voices, person = self._voices[clip.language], _person(clip)

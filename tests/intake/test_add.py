@@ -170,7 +170,7 @@ def test_a_withdrawn_recording_is_refused(cli, root, ana, table, sign):
 def test_a_reencoded_copy_of_a_withdrawn_recording_is_refused(cli, root, tmp_path):
     original = recording(tmp_path / "original.wav", 40)
     bury(root, "anything", fingerprint_wav(original))
-    copy = encode("-ss", 1.37, "-i", original, "-af", "volume=-6dB", "-b:a", "64k", tmp_path / "copy.m4a")
+    copy = encode("-ss", 1.37, "-i", original, "-af", "volume=-6dB", "-b:a", "64k", tmp_path / "copy.mp3")
     run = cli("add", copy, recording(tmp_path / "other.wav", 40), *STATED, status=1)
-    assert "copy.m4a: It is a copy of a recording whose speaker has withdrawn" in run.err
+    assert "copy.mp3: It is a copy of a recording whose speaker has withdrawn" in run.err
     assert list(stored_clips(root)) == ["other.wav"]

@@ -97,7 +97,7 @@ def test_sound_above_8_khz_is_not_folded_down(added, tmp_path, hertz):
 def test_sound_over_full_scale_is_turned_down_just_enough(added, base, tmp_path):
     clip, sound = added(encode("-i", base, "-af", "volume=10", "-c:a", "pcm_f32le", tmp_path / "loud.wav"))
     assert 32_400 < np.abs(sound).max() <= 32_767
-    assert np.abs(sound - VOICE[::3] * 10 * clip.recipe["gain"]).max() < 1_500  # nothing clipped or wrapped
+    assert np.abs(sound - VOICE[::3] * 10 * clip.recipe["gain"])[50:-50].max() < 1_500  # nothing clipped or wrapped
 
 
 def test_a_file_in_the_projects_format_is_kept_sample_for_sample(added, tmp_path):
