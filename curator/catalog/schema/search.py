@@ -15,7 +15,8 @@ searches = Table(
     Column("city", Text),
     Column("channel_id", Text),
     Column("page_token", Text),
-    Column("pages", Integer, nullable=False, server_default="0"),
+    Column("calls", Integer, nullable=False, server_default="0"),
+    Column("pages", Integer, nullable=False, server_default="0"),  # since it last started from the top
     Column("dry_pages", Integer, nullable=False, server_default="0"),  # in a row, with no new channel
     Column("unconfirmed", JSON(none_as_null=True)),  # the last page's video ids, until they are looked up
     Column("ended", Text),  # why it gets no more calls
