@@ -55,6 +55,7 @@ def upgrade() -> None:
         sa.Column("city", sa.Text(), nullable=True),
         sa.Column("channel_id", sa.Text(), nullable=True),
         sa.Column("page_token", sa.Text(), nullable=True),
+        sa.Column("calls", sa.Integer(), server_default="0", nullable=False),
         sa.Column("pages", sa.Integer(), server_default="0", nullable=False),
         sa.Column("dry_pages", sa.Integer(), server_default="0", nullable=False),
         sa.Column("unconfirmed", sa.JSON(none_as_null=True), nullable=True),
@@ -209,6 +210,7 @@ def upgrade() -> None:
         sa.Column("clip_id", sa.Text(), nullable=False),
         sa.Column("split", sa.Text(), nullable=False),
         sa.Column("samples", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("wav_sha256s", sa.JSON(), server_default="[]", nullable=False),
         sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], name=op.f("fk_release_clips_clip_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["version"], ["releases.version"], name=op.f("fk_release_clips_version"), ondelete="CASCADE"
