@@ -9,6 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, license_evidence, people
 from curator.catalog.schema.release import release_clips, releases, settlements
+from curator.catalog.schema.screening import fingerprints
 
 
 def recorded_releases(db: Connection) -> dict[str, Row[Any]]:
@@ -38,22 +39,25 @@ def latest_evidence(db: Connection) -> dict[str, Row[Any]]:
 
 
 def record_release(
-    db: Connection, version: str, created_at: str, manifest_sha256: str, placed: Iterable[tuple[str, str, int]]
+    db: Connection, version: str, created_at: str, manifest_sha256: str, placed: Iterable[Mapping[str, Any]]
 ) -> None:
-    """Keep a release with the id, split and samples of each clip, and tie their people to those splits."""
+    """Keep a release with its rows of `release_clips`, and tie their people to those splits."""
     row = {"version": version, "created_at": created_at, "manifest_sha256": manifest_sha256}
     db.execute(insert(releases).values(row).on_conflict_do_nothing())
     whose = select(clips.c.id, clips.c.person_id, PERSON.label("person")).outerjoin(people)
     owners = {row.id: row for row in db.execute(whose.where(clips.c.sha256.is_not(None)))}
-    for clip_id, split, samples in placed:
-        if owner := owners.get(clip_id):
-            place = {"version": version, "clip_id": clip_id, "split": split, "samples": samples}
-            db.execute(insert(release_clips).values(place).on_conflict_do_nothing())
+    for place in placed:
+        if owner := owners.get(place["clip_id"]):
+            db.execute(insert(release_clips).on_conflict_do_nothing(), {"version": version, **place})
             unplaced = people.c.id.in_([owner.person_id, owner.person]) & people.c.split.is_(None)
-            db.execute(update(people).where(unplaced).values(split=split))
+            db.execute(update(people).where(unplaced).values(split=place["split"]))
 
 
 def record_settlements(db: Connection, sides: Mapping[str, str]) -> None:
     for person_id, split in sides.items():
         statement = insert(settlements).values(person_id=person_id, split=split)
         db.execute(statement.on_conflict_do_update(index_elements=["person_id"], set_={"split": split}))
+
+
+def fingerprint_of(db: Connection, clip_id: str) -> bytes | None:
+    return db.scalar(select(fingerprints.c.packed).where(fingerprints.c.clip_id == clip_id))

@@ -1,20 +1,22 @@
 """`export`, `verify`, `rebuild` and `withdraw`."""
 
 import shlex
-from collections import defaultdict
+import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from curator.cli.context import open_project
-from curator.cli.output import json_option, print_json, print_line, print_table
+from curator.cli.context import named_folder, open_project
+from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
 from curator.errors import CuratorError
 from curator.progress import next_step, say
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
-    from curator.release.export import Draft
+    from curator.release.draft import Draft
+    from curator.release.traces import Traces
 
 release_argument = click.argument("release", type=click.Path(path_type=Path))
 
@@ -62,6 +64,7 @@ def export(
     """
     from curator.release import export as stage
     from curator.release import ledger
+    from curator.release.draft import draft_release
     from curator.release.plan import refuse_short_languages
     from curator.rules.languages import language_code
 
@@ -73,7 +76,7 @@ def export(
     with project.exclusive(ledger.LOCK):
         if version not in ledger.recover(project):
             stage.refuse_version(project, version)
-            draft = stage.draft_release(project, languages, settle)
+            draft = draft_release(project, languages, settle)
             _show(draft, [code for code in project.settings.languages if code not in languages])
             refuse_short_languages(draft.plan)
             if dry_run:
@@ -96,18 +99,14 @@ def export(
 
 def _show(draft: "Draft", languages: list[str]) -> None:
     from curator.release.attribution import lacks_credit
-    from curator.release.layout import SPLITS
+    from curator.release.shapes import SPLITS
     from curator.rules.spans import RATE
 
     clips, plan = draft.snapshot.clips, draft.plan
     if plan.left_out:
-        rows = [
-            [part.clip, clips[part.clip].name, clock(part.samples / RATE), ": ".join(filter(None, why))]
-            for part in plan.left_out
-            for why in [(part.reason, part.detail)]
-        ]
-        for clip, name, time, why in rows:
-            print_line(f"Left out {time} of {clip} ({name}): {why}")
+        for part in plan.left_out:
+            why = ": ".join(filter(None, [part.reason, part.detail]))
+            print_line(f"Left out {clock(part.samples / RATE)} of {part.clip} ({clips[part.clip].name}): {why}")
         print_line()
     if not plan.placed:
         raise CuratorError("Every accepted clip is left out, so there is nothing to export.", "Mend the causes above.")
@@ -160,19 +159,104 @@ def verify(release: Path, as_json: bool) -> None:
 
 def _located(release: Path) -> Path:
     """Take a version, or a path within the project, where no such path is here."""
-    from curator.cli.context import named_folder
-
     root = named_folder() or Path()
     return next((path for path in (release, root / release, root / "releases" / release) if path.exists()), release)
 
 
 @click.command()
-def rebuild() -> None:
-    """Make a release's audio again from its sources."""
-    raise click.UsageError("Not available yet.")
+@release_argument
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--sources",
+    "places",
+    multiple=True,
+    metavar="FOLDER",
+    type=click.Path(path_type=Path),
+    help="Where you keep source recordings; they are used before any download. Repeat it for several.",
+)
+@click.option(
+    "--cookies",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A cookies.txt file from your browser, for when YouTube asks you to sign in.",
+)
+@json_option
+def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | None, as_json: bool) -> None:
+    """Make a release's audio again from its sources, in the folder OUT.
+
+    Each WAV is called identical, equivalent (the same sound, other bytes) or different, or its source has vanished.
+    OUT is a release that holds the first two kinds. Run again, it tries only what OUT lacks.
+    In a project, it also uses the files that were added there.
+    """
+    from curator.release.rebuild import Match, rebuild_release
+    from curator.release.sources import sources_for
+
+    release = _located(release)
+    with sources_for(release, named_folder(), places, cookies) as sources:
+        results = rebuild_release(release, out, sources)
+    rows = [[result.entry.path, result.entry.name, str(result.match), result.cause] for result in results]
+    header = ["path", "name", "result", "cause"]
+    if as_json:
+        print_json_lines(dict(zip(header, row, strict=True)) for row in rows)
+    else:
+        print_table(header, rows)
+    counts = Counter(result.match for result in results)
+    say(", ".join(f"{counts[match]:,} {match}" for match in Match if counts[match]) + ".")
+    if lacking := sum(not result.usable for result in results):
+        rest = f"{out} holds the rest" if lacking < len(results) else "nothing was written"
+        hint = "Run it again to retry those, with `--sources FOLDER` for any that you have as files."
+        raise CuratorError(f"{counted(lacking, 'WAV')} could not be rebuilt; {rest}.", hint)
+    next_step(f"`curator baseline {shlex.quote(str(out))}` scores it.")
 
 
 @click.command()
-def withdraw() -> None:
-    """Remove one person for good."""
-    raise click.UsageError("Not available yet.")
+@click.argument("person")
+@click.option("--yes", is_flag=True, help="Delete without asking.")
+@click.option("--keep", multiple=True, metavar="CLIP", help="Spare another person's clip that shares their recording.")
+def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
+    """Remove one person for good, from the project, its backups and its releases.
+
+    It first shows what will go. Only hashes and fingerprints stay, so that nothing brings them back.
+    Scores that used their audio are marked, and the copies that it can't reach are listed.
+    """
+    from curator.release import ledger
+    from curator.release import withdraw as stage
+    from curator.release.traces import find_traces, mentions
+
+    project = open_project()
+    with project.exclusive(ledger.LOCK):
+        if stage.already_withdrawn(project, person):
+            return say(f"{person} has already been withdrawn.")
+        ledger.recover(project)
+        traces = find_traces(project, person, keep)
+        _preview(traces)
+        if not yes and not (sys.stdin.isatty() and click.confirm("Delete all this? It can't be undone", err=True)):
+            say("Nothing was deleted.")
+            spared = "".join(f" --keep {shlex.quote(clip)}" for clip in keep)
+            return next_step(f"`curator withdraw {traces.person}{spared} --yes` deletes it.")
+        failures = stage.withdraw_person(project, traces)
+        ledger.mark_leaks(project)
+    for path in mentions(project, traces.names):
+        print_line(f"Still holds their name: {path}")
+    say(f"Withdrew {traces.person}.")
+    failures.raise_if_any()
+    return next_step("have the copies that are out of reach deleted, and score the changed releases again.")
+
+
+def _preview(traces: "Traces") -> None:
+    print_line(f"To delete, of {traces.person} ({', '.join(sorted(traces.names)) or 'no name'}):")
+    for clip in traces.clips:
+        copy = "" if clip.person == traces.person else f", a copy under {clip.person}; `--keep {clip.id}` spares it"
+        print_line(f"  clip {clip.id} ({clip.name}) with its audio and verdicts{copy}")
+    for release in traces.releases:
+        print_line(f"  their audio and rows in {release}, whose scores will be marked")
+    for backup in traces.backups:
+        print_line(f"  their rows in {backup}")
+    for path in traces.files:
+        print_line(f"  the file {path}")
+    if cached := sum(len(cache.derived_from(traces.wav_sha256s)) for cache in traces.caches):
+        print_line(f"  {counted(cached, 'folder')} of cached features and models")
+    print_line("Out of reach:")
+    for place in traces.out_of_reach:
+        print_line(f"  {place}")
+    for other in traces.neighbours:
+        print_line(f"  the clips of {other}, from the same channel; if that is the same person, withdraw them too")

@@ -1,12 +1,11 @@
 """Credit each source as CC BY asks: creator, title, link, licence and the changes made."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from curator.release import layout, markdown
-from curator.release.layout import Entry, Record
+from curator.release.shapes import Entry, Record
 from curator.rules.licenses import PERMISSION, license_terms
 from curator.tables import write_csv
 
@@ -15,12 +14,9 @@ COLUMNS = ("clip", "title", "creator", "url", "license", "license_url", "changes
 UNSTATED = "not stated at the source"
 
 
-def write_attribution(release: Path, record: Record, entries: Sequence[Entry]) -> None:
-    by_clip = defaultdict(list)
-    for entry in entries:
-        by_clip[entry.clip].append(entry)
+def write_attribution(release: Path, record: Record, entries: Sequence[Entry]) -> Sequence[str]:
     plain, shown = [], []
-    for clip, parts in sorted(by_clip.items()):
+    for clip, parts in sorted(layout.by_clip(entries).items()):
         first = parts[0]
         credit = clip, first.title or first.name, first.creator or UNSTATED
         rest = _changes(parts), first.evidence and first.evidence.checked
@@ -28,6 +24,7 @@ def write_attribution(release: Path, record: Record, entries: Sequence[Entry]) -
         shown.append([*credit, markdown.link(first.url), _license(first), markdown.link(first.license_url), *rest])
     layout.write_text(release / FILES[0], markdown.render("ATTRIBUTION.md", record=record, credits=shown))
     write_csv(release / FILES[1], COLUMNS, plain, bom=True)
+    return FILES
 
 
 def lacks_credit(license: str, creator: str | None) -> bool:

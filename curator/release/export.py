@@ -1,39 +1,28 @@
-"""Make a release: gate, plan, build beside its place, verify, then rename in."""
+"""Write a drafted release: build it beside its place, verify it, then rename it in."""
 
+import base64
 import shutil
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
-from sqlalchemy import func, select
-
 import baseline
 from curator import timestamps
-from curator.catalog import people, releases
-from curator.catalog.schema.corpus import clips
+from curator.audio.fingerprint import fingerprint_wav
+from curator.catalog import releases, screenings
 from curator.errors import CuratorError
 from curator.files import sha256_of
-from curator.progress import Failures, track
+from curator.progress import track
 from curator.project import Project
-from curator.release import documents, gate, layout, ledger, pieces
-from curator.release.corpus import Snapshot, take_snapshot
-from curator.release.layout import SPLITS, Entry, Record
-from curator.release.plan import Placed, Plan, make_plan
-from curator.release.trimming import Reason
+from curator.release import documents, layout, ledger, pieces
+from curator.release.draft import Draft
+from curator.release.history import gather_history
+from curator.release.plan import Placed
+from curator.release.shapes import SPLITS, Entry, Fingerprint, Record
 from curator.release.verify import verify_release
 from curator.screening.measurements import Measurements
 from curator.workers import core_count
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A release as it will be, before anything is written."""
-
-    snapshot: Snapshot
-    plan: Plan
-    failures: Failures
 
 
 def refuse_version(project: Project, version: str) -> None:
@@ -44,74 +33,66 @@ def refuse_version(project: Project, version: str) -> None:
         raise CuratorError(f"Release {version} exists, and a release never changes.", "Choose a new version.")
 
 
-def draft_release(project: Project, without: Collection[str], settle: Mapping[str, str]) -> Draft:
-    """Bring the accepted clips' screening and evidence up to date, and decide what ships."""
-    failures = Failures()
-    with project.reading() as db:
-        snapshot = take_snapshot(db)
-        sides = {people.find_person(db, person): side for person, side in settle.items()}
-        if not snapshot.corpus.cuts:
-            states = db.execute(select(clips.c.state, func.count()).group_by(clips.c.state))
-            raise gate.nothing_accepted(dict(states.tuples().all()))
-    gate.apply_gate(snapshot, project.settings, without)
-    passed = [cut for cut in snapshot.corpus.cuts if cut.kept]
-    damaged = gate.damaged_working_copies(project, [snapshot.clips[cut.id] for cut in passed], failures)
-    for cut in passed:
-        if cut.id in damaged:
-            cut.keep([], Reason.DAMAGED, damaged[cut.id])
-    ledger.mark_leaks(project)
-    return Draft(snapshot, make_plan(snapshot.corpus, project.settings.release, sides), failures)
-
-
 def write_release(project: Project, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
     staging = ledger.building(project, version)
     try:
-        entries = _write_audio(project, draft, staging, audio)
-        layout.write_text(staging / layout.MANIFEST, layout.as_lines(entries))
-        record = _record(project, version, sha256_of(staging / layout.MANIFEST), audio, formats)
+        entries, fingerprints = _write_audio(project, draft, staging, audio)
+        record = _record(project, version, draft, entries, audio, formats)
         _refuse_changed_version(project, record)
-        skipped = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(Path(baseline.__file__).parent, staging / "baseline", ignore=skipped, copy_function=_copy)
-        documents.write_documents(staging, record, entries)
-        known = {entry.path: entry.sha256 for entry in entries if audio}
-        others = [path for path in layout.files_in(staging) if path not in known]
-        layout.write_checksums(staging, known | layout.hashes_of(staging, others))
+        documents.write_documents(staging, record, entries, fingerprints, _copy_runner(staging))
         if faults := verify_release(staging).faults:
-            raise CuratorError("\n".join(["The new release failed its checks:", *faults]), "Run this again.")
+            hint = "Run this again. If two clips hold the very same sound, have an auditor exclude it from one."
+            raise CuratorError("\n".join(["The new release failed its checks:", *faults]), hint)
+        ledger.record_release(project, record, entries, draft.plan.settlements)
     except BaseException:
-        shutil.rmtree(staging, ignore_errors=True)
+        if not ledger.is_recorded(project, staging):
+            shutil.rmtree(staging, ignore_errors=True)
         raise
-    return ledger.publish(project, record, entries, draft.plan.settlements)
+    # It was recorded first, so that no release is ever seen whose people could still move.
+    return staging.rename(project.releases / version)
 
 
-def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> list[Entry]:
+def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> tuple[list[Entry], list[Fingerprint]]:
     for split in SPLITS:
         (staging / split).mkdir(parents=True)
 
-    def write(placed: Placed) -> list[Entry]:
+    def write(placed: Placed) -> list[tuple[Entry, Fingerprint]]:
         clip, evidence = draft.snapshot.clips[placed.cut.id], draft.snapshot.evidence.get(placed.cut.id)
-        heard = Measurements(seconds=clip.seconds, whisper_seconds=0)
-        entries = []
+        with project.reading() as db:
+            heard = Measurements.model_validate_json(screenings.measurements_json(db, clip.id) or "")
+            whole = releases.fingerprint_of(db, clip.id)
+        source, written = project.audio_path(clip.id), []
         for span in placed.cut.kept:
-            destination = staging / pieces.piece_path(placed, span)
-            sha256 = pieces.write_piece(project.audio_path(clip.id), clip, span, destination, audio)
-            entries.append(pieces.describe(placed, span, sha256, clip, evidence, heard))
-        return entries
+            path = pieces.piece_path(placed, span)
+            sha256 = pieces.write_piece(source, clip, span, staging / path, audio)
+            packed = whole if whole and span == (0, clip.samples) else fingerprint_wav(source, *span)
+            fingerprint = Fingerprint(path=path, base64=base64.b64encode(packed).decode())
+            written.append((pieces.describe(placed, span, sha256, clip, evidence, heard), fingerprint))
+        return written
 
     placed = draft.plan.placed
     with ThreadPoolExecutor(core_count()) as threads:
-        entries = [entry for each in track(threads.map(write, placed), "Writing", len(placed)) for entry in each]
+        rows = [row for each in track(threads.map(write, placed), "Writing", len(placed)) for row in each]
     for split in () if audio else SPLITS:
         (staging / split).rmdir()
-    return entries
+    return [entry for entry, _ in rows], [fingerprint for _, fingerprint in rows]
 
 
-def _copy(source: str, destination: str) -> None:
-    """Copy the contents alone: an installed package may be read-only."""
-    Path(destination).write_bytes(Path(source).read_bytes())
+def _copy_runner(staging: Path) -> dict[str, str]:
+    """Copy the contents alone, since an installed package may be read-only, and return the hashes."""
+    source, hashes = Path(baseline.__file__).parent, {}
+    for name in layout.files_in(source):
+        if not Path(name).name.startswith("."):
+            copy = staging / layout.RUNNER / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, copy)
+            hashes[f"{layout.RUNNER}/{name}"] = sha256_of(copy)
+    return hashes
 
 
-def _record(project: Project, version: str, manifest_sha256: str, audio: bool, formats: Sequence[str]) -> Record:
+def _record(
+    project: Project, version: str, draft: Draft, entries: Sequence[Entry], audio: bool, formats: Sequence[str]
+) -> Record:
     settings = project.settings.release
     shares = {split: getattr(settings.shares, split) for split in SPLITS}
     return Record(
@@ -126,7 +107,8 @@ def _record(project: Project, version: str, manifest_sha256: str, audio: bool, f
         seed=settings.seed,
         max_minutes_a_person=settings.max_minutes_a_person,
         extra_licenses=list(settings.extra_licenses),
-        manifest_sha256=manifest_sha256,
+        manifest_sha256=layout.manifest_hash(entries),
+        history=gather_history(project, version, draft.snapshot, draft.plan, entries),
     )
 
 

@@ -43,8 +43,10 @@ def _barred(clip: Row[Any], settings: Settings, without: Collection[str]) -> tup
     return None
 
 
-def damaged_working_copies(project: Project, clips: Iterable[Row[Any]], failures: Failures) -> dict[str, str]:
-    """Name and return the clips whose working copy is not what the auditors heard."""
+def unusable(
+    project: Project, clips: Iterable[Row[Any]], unscreened: Collection[str], failures: Failures
+) -> dict[str, str]:
+    """Name and return the clips whose working copy is not what the auditors heard, or could not be screened."""
 
     def fault_in(clip: Row[Any]) -> str | None:
         try:
@@ -53,7 +55,9 @@ def damaged_working_copies(project: Project, clips: Iterable[Row[Any]], failures
             return f"audio/{clip.id}.wav is missing"
         except OSError as error:
             return f"audio/{clip.id}.wav can't be read ({error.strerror})"
-        return None if intact else f"audio/{clip.id}.wav has changed since the auditors heard it"
+        if not intact:
+            return f"audio/{clip.id}.wav has changed since the auditors heard it"
+        return "it could not be screened for copies" if clip.id in unscreened else None
 
     rows, damaged = list(clips), {}
     with ThreadPoolExecutor(core_count()) as threads:

@@ -1,114 +1,30 @@
 """A release on disk: its file names, its manifest, its record and its checksums."""
 
+import hashlib
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from curator.errors import CuratorError
-from curator.files import replacing, sha256_of
-from curator.rules.spans import RATE, Span
+from curator.files import replacing
+from curator.release.shapes import FORMAT, Entry, Record, Stored
 
-FORMAT = 1
 MANIFEST = "manifest.jsonl"
 RECORD = "release.json"
 CHECKSUMS = "SHA256SUMS"
 FINGERPRINTS = "fingerprints.jsonl"
 SCORES = "scores"
+RUNNER = "baseline"
 MAX_MEGABYTES = 200  # of one text file; a manifest of 1,000 hours takes about 20
 FOLDER_VIEWS = {".DS_Store", "Thumbs.db"}  # left by merely opening the folder
 RESTORE = "Get the release again from whoever made it."
 
-Split = Literal["train", "dev", "test"]
-SPLITS: tuple[Split, ...] = get_args(Split)
-Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-Seconds = Annotated[float, Field(ge=0, le=1_000_000)]
-
-
-class Stored(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
-
-
 Model = TypeVar("Model", bound=Stored)
-
-
-class Evidence(Stored):
-    checked: str  # a date
-    method: str
-    basis: str
-    admitted_despite: str | None = None
-
-
-class Entry(Stored):
-    """One line of the manifest: one WAV."""
-
-    path: str = Field(pattern=r"^(train|dev|test)/[a-z0-9][a-z0-9_-]*\.wav$")
-    clip: str = Field(pattern=r"^[a-z0-9]+$")
-    name: str
-    language: str
-    person: str
-    group: str
-    split: Split
-    start: Seconds
-    seconds: Seconds
-    sha256: Sha256
-    license: str
-    license_url: str | None
-    creator: str | None
-    title: str | None
-    url: str | None
-    published: str | None
-    evidence: Evidence | None
-    video_id: str | None
-    source_sha256: Sha256 | None  # of the file that was added
-    recipe: dict[str, Any]
-    adjudicated: bool
-    flags: list[str]
-    whisper: list[tuple[float, float]]
-
-    @property
-    def samples(self) -> int:
-        return round(self.seconds * RATE)
-
-    @property
-    def span(self) -> Span:
-        return round(self.start * RATE), round(self.start * RATE) + self.samples
-
-
-class Fingerprint(Stored):
-    path: str
-    base64: str
-
-
-class Withdrawal(Stored):
-    date: str
-    clips: list[str]
-    manifest_before: Sha256
-    manifest_after: Sha256
-
-
-class Record(Stored):
-    """release.json: all that the documents say beyond the manifest. It names no speaker and no auditor."""
-
-    format: int = FORMAT
-    version: str
-    name: str
-    created_at: str
-    made_by: str
-    project: str
-    audio: bool
-    formats: list[str]
-    shares: dict[Split, float]
-    seed: int
-    max_minutes_a_person: float | None
-    extra_licenses: list[str]
-    manifest_sha256: Sha256
-    withdrawals: list[Withdrawal] = []
-    history: dict[str, Any] = {}  # how the corpus came about, for the datasheet
 
 
 def read_record(release: Path) -> Record:
@@ -132,6 +48,13 @@ def read_manifest(release: Path) -> list[Entry]:
 def read_lines(path: Path, model: type[Model]) -> list[Model]:
     lines = enumerate(_bytes(path).splitlines(), 1)
     return [_parsed(model, line, f"{path.name}, line {number},") for number, line in lines if line.strip()]
+
+
+def by_clip(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    clips: dict[str, list[Entry]] = {}
+    for entry in entries:
+        clips.setdefault(entry.clip, []).append(entry)
+    return clips
 
 
 def as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> str:
@@ -172,8 +95,8 @@ def write_checksums(release: Path, checksums: Mapping[str, str]) -> None:
     write_text(release / CHECKSUMS, "".join(f"{checksums[path]}  {path}\n" for path in sorted(checksums)))
 
 
-def hashes_of(release: Path, paths: Iterable[str]) -> dict[str, str]:
-    return {path: sha256_of(release / path) for path in paths}
+def manifest_hash(entries: Iterable[Entry]) -> str:
+    return hashlib.sha256(as_lines(entries).encode()).hexdigest()
 
 
 class _Versioned(Stored):

@@ -2,11 +2,8 @@
 
 import re
 import shutil
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-
-from sqlalchemy import Connection
 
 from curator.catalog import releases
 from curator.errors import CuratorError
@@ -15,7 +12,7 @@ from curator.project import Project
 from curator.release import layout, scores
 from curator.release.corpus import take_snapshot
 from curator.release.groups import distinct
-from curator.release.layout import Entry, Record
+from curator.release.shapes import Entry, Record
 
 LOCK = "export or withdrawal"
 VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
@@ -29,12 +26,30 @@ def local_releases(project: Project) -> Iterator[Path]:
     return (record.parent for record in sorted(project.releases.glob(f"[!.]*/{layout.RECORD}")))
 
 
-def publish(project: Project, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]) -> Path:
-    """Record the verified release first and rename it in second, so that none is ever seen unrecorded."""
+def record_release(project: Project, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]) -> None:
+    placed = [
+        {
+            "clip_id": clip,
+            "split": parts[0].split,
+            "samples": sum(part.samples for part in parts),
+            "wav_sha256s": [part.sha256 for part in parts],
+        }
+        for clip, parts in layout.by_clip(entries).items()
+    ]
     with project.writing() as db:
-        _record(db, record, entries)
+        releases.record_release(db, record.version, record.created_at, record.manifest_sha256, placed)
         releases.record_settlements(db, settlements)
-    return building(project, record.version).rename(project.releases / record.version)
+
+
+def is_recorded(project: Project, staging: Path) -> bool:
+    """Say whether the catalog holds this very build, which then lacks only its last step."""
+    try:
+        record = layout.read_record(staging)
+        with project.reading() as db:
+            recorded = releases.recorded_releases(db).get(record.version)
+    except CuratorError:
+        return False
+    return recorded is not None and recorded.created_at == record.created_at
 
 
 def recover(project: Project) -> list[str]:
@@ -44,7 +59,7 @@ def recover(project: Project) -> list[str]:
     finished = []
     for staging in sorted(project.releases.glob(".*.part")):
         version = staging.name[1:].removesuffix(".part")
-        if version in recorded and not (project.releases / version).exists() and _whole(staging):
+        if is_recorded(project, staging) and not (project.releases / version).exists():
             staging.rename(project.releases / version)
             say(f"Finished release {version}, whose export was interrupted at its last step.")
             finished.append(version)
@@ -52,9 +67,7 @@ def recover(project: Project) -> list[str]:
             shutil.rmtree(staging)
     for folder in local_releases(project):
         if folder.name not in recorded:  # as after the catalog was restored from an older backup
-            record = layout.read_record(folder)
-            with project.writing() as db:
-                _record(db, record, layout.read_manifest(folder))
+            record_release(project, layout.read_record(folder), layout.read_manifest(folder), {})
     return finished
 
 
@@ -72,20 +85,3 @@ def mark_leaks(project: Project) -> None:
             if len(sides) > 1:
                 leaks.append(f"{' and '.join(sorted(members))} are linked, in {' and '.join(sorted(sides))}")
         scores.mark_leak(folder, "; ".join(leaks) + ". Score a later release." if leaks else None)
-
-
-def _record(db: Connection, record: Record, entries: Sequence[Entry]) -> None:
-    samples: Counter[tuple[str, str]] = Counter()
-    for entry in entries:
-        samples[entry.clip, entry.split] += entry.samples
-    placed = [(clip, split, total) for (clip, split), total in samples.items()]
-    releases.record_release(db, record.version, record.created_at, record.manifest_sha256, placed)
-
-
-def _whole(staging: Path) -> bool:
-    from curator.release.verify import verify_release
-
-    try:
-        return not verify_release(staging).faults
-    except CuratorError:
-        return False

@@ -10,8 +10,8 @@ from sqlalchemy import Row
 
 from curator.audio import wav
 from curator.files import sha256_of
-from curator.release.layout import Entry, Evidence
 from curator.release.plan import Placed
+from curator.release.shapes import Entry, Evidence
 from curator.rules.licenses import license_url
 from curator.rules.spans import RATE, Span
 from curator.screening.measurements import Measurements

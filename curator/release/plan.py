@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from curator.errors import CuratorError
 from curator.release import splits, trimming
 from curator.release.groups import Group, Member, distinct, form_groups
-from curator.release.layout import SPLITS
+from curator.release.shapes import SPLITS
 from curator.release.trimming import Cut, LeftOut, Overlap, Reason
 from curator.rules.languages import language_name
 from curator.rules.spans import RATE
@@ -23,21 +23,16 @@ class Corpus:
     people: Mapping[str, str]  # of each clip with audio, after merges
     released: Mapping[str, str]  # each clip that was ever released, to its split
 
-    def groups(self) -> dict[str, Group]:
-        """Join two people with a part in releases when a clip of one repeats an accepted clip of the other.
+    def taking_part(self) -> set[str]:
+        """Return the people who are in a release, or who may be in this one."""
+        accepted = {cut.person for cut in self.cuts if cut.person}
+        return accepted | {member.person for member in self.members if member.splits}
 
-        Two unaccepted clips may share no more than stock music, and a compiler's channel would join everyone.
-        """
-        vouched = {cut.id for cut in self.cuts} | self.released.keys()
-        taking_part = {self.people[clip] for clip in vouched if clip in self.people}
-        taking_part |= {member.person for member in self.members if member.splits}
-        links = [
-            (self.people[overlap.clip], self.people[overlap.other])
-            for overlap in self.overlaps
-            if {overlap.clip, overlap.other} & vouched
-            and {self.people.get(overlap.clip), self.people.get(overlap.other)} <= taking_part
-        ]
-        return form_groups(self.members, links)
+    def groups(self) -> dict[str, Group]:
+        """Join people who share a recording. A compiler with no accepted clip joins nobody."""
+        taking_part = self.taking_part()
+        pairs = [(self.people.get(each.clip, ""), self.people.get(each.other, "")) for each in self.overlaps]
+        return form_groups(self.members, [pair for pair in pairs if taking_part.issuperset(pair)])
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import track
 from curator.release import layout, scores
-from curator.release.layout import CHECKSUMS, MANIFEST, RECORD, SPLITS, Entry, Record
+from curator.release.layout import CHECKSUMS, MANIFEST, RECORD
+from curator.release.shapes import SPLITS, Entry, Record
 from curator.rules.licenses import may_ship
 from curator.text import counted
 from curator.workers import core_count
@@ -28,14 +29,16 @@ class Findings:
     notices: list[str] = field(default_factory=list)
 
 
-def verify_release(release: Path) -> Findings:
-    record, entries, checksums = (
-        layout.read_record(release),
-        layout.read_manifest(release),
-        layout.read_checksums(release),
-    )
-    present = set(layout.files_in(release))
-    wavs = {entry.path: entry for entry in entries} if record.audio else {}
+def verify_release(release: Path, audio: bool = True) -> Findings:
+    """Check the release; without `audio`, all but its WAVs, which is enough to rebuild them."""
+    record, entries = layout.read_record(release), layout.read_manifest(release)
+
+    def wanted(path: str) -> bool:
+        return audio or not path.endswith(".wav")
+
+    checksums = {path: sha256 for path, sha256 in layout.read_checksums(release).items() if wanted(path)}
+    present = set(filter(wanted, layout.files_in(release)))
+    wavs = {entry.path: entry for entry in entries if record.audio and audio}
     found = Findings(record, entries)
     found.faults += [f"{path} is missing." for path in sorted((checksums.keys() | wavs.keys()) - present)]
     strays = {path for path in present if path not in checksums or (path.endswith(".wav") and path not in wavs)}
@@ -51,7 +54,7 @@ def verify_release(release: Path) -> Findings:
         found.faults.append(f"{MANIFEST} is not the one that {RECORD} records.")
     found.faults += [*_license_faults(entries, record), *_repeats(entries), *_leaks(entries)]
     gaps = [f"{language} has no audio in {split}." for language, split in _gaps(entries)]
-    (found.notices if record.withdrawals else found.faults).extend(gaps)
+    (found.notices if record.withdrawals or record.rebuilt else found.faults).extend(gaps)
     found.notices += [*_notices(record), *scores.warnings_on(release)]
     return found
 
@@ -117,6 +120,11 @@ def _gaps(entries: Sequence[Entry]) -> list[tuple[str, str]]:
 def _notices(record: Record) -> Iterator[str]:
     if not record.audio:
         yield "This release has no audio: `curator rebuild` makes it from the sources."
+    if rebuilt := record.rebuilt:
+        yield (
+            f"It was rebuilt from its sources on {rebuilt.date}, with {counted(rebuilt.equivalent, 'WAV')} "
+            f"equivalent but not identical, and {len(rebuilt.lacking):,} lacking."
+        )
     for each in record.withdrawals:
         yield (
             f"On {each.date} a withdrawal removed {counted(len(each.clips), 'clip')}; "

@@ -1,6 +1,6 @@
 """Releases, and what is left of a withdrawn person."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, Table, Text
 
 from curator.catalog.schema.base import clip_column, metadata, one_of
 
@@ -19,6 +19,7 @@ release_clips = Table(
     clip_column(primary_key=True, index=True),
     Column("split", Text, nullable=False),
     Column("samples", Integer, nullable=False, server_default="0"),
+    Column("wav_sha256s", JSON, nullable=False, server_default="[]"),  # a withdrawal finds cached features by these
 )
 
 # The side that the user chose for someone who turned out to be in two splits.

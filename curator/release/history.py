@@ -1,0 +1,117 @@
+"""Gather, for the datasheet, how a corpus came about. It names nobody, and tells nothing of a first verdict."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from sqlalchemy import Connection
+
+from curator import timestamps
+from curator.catalog import funnel, releases
+from curator.catalog.states import Chains, standing_verdicts
+from curator.project import Project
+from curator.release import layout
+from curator.release.corpus import Snapshot
+from curator.release.plan import Plan
+from curator.release.shapes import Agreement, Changes, Entry, History, Listening, Omission, Step
+from curator.release.trimming import Reason
+from curator.review.agreement import agreement_of
+from curator.review.listening import listening_of
+from curator.rules.consensus import State
+from curator.rules.languages import language_name
+from curator.rules.licenses import EVIDENCE_DAYS
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Decision, latest
+
+UNFETCHED = {State.FAILED: "could not be downloaded or converted", State.HELD: "gone, or its licence changed"}
+UNACCEPTED = {State.PENDING: "awaiting two verdicts", State.DISPUTED: "disputed", State.HELD: "held"}
+
+
+def gather_history(project: Project, version: str, snapshot: Snapshot, plan: Plan, entries: Sequence[Entry]) -> History:
+    with project.reading() as db:
+        decided = {clip: chains for clip, chains in standing_verdicts(db).items() if len(latest(chains)) >= 2}
+        steps = _steps(db, snapshot, plan, decided)
+        changes = _changes(db, version, entries)
+    decisions = Counter(auditor for chains in decided.values() for auditor in latest(chains))
+    agreement = agreement_of(project)
+    figures = {"the verdict": agreement.overall, "the language named": agreement.on_language}
+    figures |= {f"the criterion {name}": each for name, each in agreement.by_criterion.items()}
+    figures |= {f"the verdict, in {language_name(code)}": each for code, each in agreement.by_language.items()}
+    present = {entry.language for entry in entries}
+    return History(
+        criteria={name: criterion.text for name, criterion in project.settings.criteria.items()},
+        min_seconds=project.settings.review.min_seconds,
+        fresh_from=timestamps.days_ago(EVIDENCE_DAYS)[:10],
+        steps=steps,
+        omissions=_omissions(plan),
+        absent_languages=[code for code in project.settings.languages if code not in present],
+        # Numbered by their count, which tells nothing of their names.
+        auditors={f"Auditor {rank}": count for rank, (_, count) in enumerate(decisions.most_common(), 1)},
+        agreement=[Agreement(of=subject, **asdict(each)) for subject, each in figures.items() if each.clips],
+        listening=Listening(**asdict(listening_of(project, layout.by_clip(entries)))),
+        changes=changes,
+    )
+
+
+def _steps(db: Connection, snapshot: Snapshot, plan: Plan, decided: Mapping[str, Chains]) -> list[Step]:
+    known, searched = funnel.source_counts(db)
+    unfetched: Counter[str] = Counter()
+    for filtered, state, count in funnel.without_audio(db):
+        unfetched[filtered or UNFETCHED.get(State(state or State.CANDIDATE), "not fetched yet")] += count
+    unaccepted = Counter(
+        UNACCEPTED.get(clip.state) or _rejection(decided.get(clip.id, {}))
+        for clip in snapshot.clips.values()
+        if not clip.approved
+    )
+    dropped = Counter(str(cut.left_out[-1].reason) for cut in snapshot.corpus.cuts if not cut.kept)
+    return [
+        _step("Found", {"by search": searched, "added by the makers": known - searched}),
+        _step("Set aside before review", unfetched),
+        Step(what="Converted for review", count=len(snapshot.clips)),
+        _step("Not accepted", unaccepted),
+        Step(what="Accepted", count=len(snapshot.corpus.cuts)),
+        _step("Accepted but left out", dropped),
+        Step(what="Released", count=len(plan.placed)),
+    ]
+
+
+def _step(what: str, reasons: Mapping[str, int]) -> Step:
+    commonest = sorted(reasons.items(), key=lambda item: (-item[1], item[0]))
+    return Step(what=what, count=sum(reasons.values()), reasons={reason: n for reason, n in commonest if n})
+
+
+def _rejection(chains: Chains) -> str:
+    verdicts = latest(chains).values()
+    failed = sorted({name for verdict in verdicts if verdict.decision is Decision.INVALID for name in verdict.failed})
+    return f"rejected on the criteria: {', '.join(failed)}" if failed else "rejected, with no criterion named"
+
+
+def _omissions(plan: Plan) -> list[Omission]:
+    parts = defaultdict(list)
+    for part in plan.left_out:
+        parts[part.reason].append(part)
+    return [
+        Omission(
+            reason=str(reason),
+            clips=len({part.clip for part in parts[reason]}),
+            seconds=sum(part.samples for part in parts[reason]) / RATE,
+        )
+        for reason in Reason
+        if reason in parts
+    ]
+
+
+def _changes(db: Connection, version: str, entries: Sequence[Entry]) -> Changes | None:
+    versions = list(releases.recorded_releases(db))
+    earlier = versions[: versions.index(version)] if version in versions else versions
+    if not earlier:
+        return None
+    before = {row.clip_id: row for row in releases.released_clips(db) if row.version == earlier[-1]}
+    now = {clip: [part.sha256 for part in parts] for clip, parts in layout.by_clip(entries).items()}
+    return Changes(
+        since=earlier[-1],
+        added=sorted(now.keys() - before.keys()),
+        removed=sorted(before.keys() - now.keys()),
+        recut=sorted(clip for clip in now.keys() & before.keys() if now[clip] != before[clip].wav_sha256s),
+        seconds_before=sum(row.samples for row in before.values()) / RATE,
+    )

@@ -1,0 +1,86 @@
+"""Find the recording that a release's clip was cut from: among the user's files, or on the web."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curator.audio.convert import convert
+from curator.catalog.withdrawal import added_files
+from curator.errors import CuratorError
+from curator.files import sha256_of
+from curator.project import Project, find_root
+from curator.release.shapes import Entry
+from curator.rules import names
+from curator.rules.licenses import PERMISSION, may_ship
+from curator.rules.spans import RATE
+from curator.settings import FILE_NAME, YouTube
+from curator.youtube.errors import Gone
+
+if TYPE_CHECKING:
+    from curator.youtube.downloader import Downloader
+
+
+class Sources(ExitStack):
+    def __init__(self, places: Sequence[Path], youtube: YouTube, cookies: Path | None) -> None:
+        super().__init__()
+        self._files = [file for place in places for file in _files_at(place)]
+        self._youtube, self._cookies = youtube, cookies
+        self._hash = cache(sha256_of)
+
+    def local(self, entry: Entry) -> Path | None:
+        """Prefer the very file that was added, under any name; else take one that has its name or its video's id."""
+        name = names.folded(entry.name)
+        namesakes = [file for file in self._files if names.folded(file.name) == name]
+        namesakes += [file for file in self._files if entry.video_id and entry.video_id in file.name]
+        candidates = [*namesakes, *self._files] if entry.source_sha256 else []
+        exact = (file for file in candidates if self._hash(file) == entry.source_sha256)
+        return next(exact, None) or next(iter(namesakes), None)
+
+    def download(self, entry: Entry, destination: Path) -> None:
+        """Fetch the clip's source and convert it as its recipe says, or raise `Gone`."""
+        url = names.video_url(entry.video_id) if entry.video_id else entry.url or ""
+        if not url.startswith(("https://", "http://")):
+            raise Gone(f"It has no link, and no file `{entry.name}` is among the sources.")
+        page = self._downloader.look_up(url)
+        found = page.video.finding
+        if found and not may_ship(found.license, [entry.license]) and entry.license != PERMISSION:
+            raise Gone(f"Its licence is now {found.license}.")
+        format_id = entry.recipe.get("format_id")
+        got = self._downloader.download(page, destination.parent, entry.language, format_id and str(format_id))
+        try:
+            got.check_length(convert_as_recorded(got.path, destination, entry) / RATE)
+        finally:
+            got.path.unlink()
+
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from curator.youtube.downloader import Downloader
+
+        return self.enter_context(Downloader(self._youtube, self._cookies))
+
+
+def sources_for(release: Path, folder: Path | None, places: Sequence[Path], cookies: Path | None) -> Sources:
+    """Add the files and the settings of the project that the user is in, or else that the release is in."""
+    roots = [find_root(folder)] if folder else [Path.cwd(), *Path.cwd().parents, release.resolve().parent.parent]
+    root = next((root for root in roots if (root / FILE_NAME).is_file()), None)
+    if root is None:
+        return Sources(places, YouTube(), cookies)
+    project = Project(root)
+    with project.reading() as db:
+        added = [Path(row.path) for row in added_files(db)]
+    return Sources([*places, *filter(Path.is_file, added)], project.settings.youtube, cookies)
+
+
+def convert_as_recorded(source: Path, destination: Path, entry: Entry) -> int:
+    track = entry.recipe.get("track")
+    return convert(source, destination, entry.language, track if isinstance(track, int) else None).samples
+
+
+def _files_at(place: Path) -> Iterator[Path]:
+    if not place.exists():
+        raise CuratorError(f"There is no {place}.", "Give --sources a file or a folder of recordings.")
+    walked = (Path(folder, name) for folder, _, files in sorted(os.walk(place)) for name in sorted(files))
+    return (path.absolute() for path in (place, *walked) if path.is_file())

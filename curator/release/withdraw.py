@@ -1,0 +1,112 @@
+"""Delete every trace of one person. Each step can be done twice, and the catalog, which finds them, goes last."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from curator import timestamps
+from curator.audio.fingerprint import fingerprint_wav
+from curator.catalog import migrate, people, releases, tombstones, withdrawal
+from curator.catalog.engine import Catalog
+from curator.catalog.withdrawal import Erasure
+from curator.errors import CuratorError
+from curator.intake.workspace import sweep
+from curator.progress import Failures, track
+from curator.project import Project
+from curator.release import documents, layout, scores
+from curator.release.shapes import SPLITS, Fingerprint, Withdrawal
+from curator.release.traces import Traces, tombstone_keys
+from curator.rules import names
+
+
+def already_withdrawn(project: Project, typed: str) -> bool:
+    """Recognise a finished withdrawal, and redo its last step in case that was cut short."""
+    with project.reading() as db:
+        keys = names.folded(typed), names.name_key(typed), names.channel_key(typed.strip())
+        if not tombstones.is_withdrawn(db, *keys):
+            return False
+        with suppress(CuratorError):
+            return not people.find_person(db, typed)
+    project.catalog.vacuum()
+    return True
+
+
+def withdraw_person(project: Project, traces: Traces) -> Failures:
+    """Return the backups that could not be cleaned; any other failure stops it, to be run again."""
+    erasure = _erasure(project, traces)
+    with project.writing() as db:
+        withdrawal.bury_all(db, erasure)  # from here on, nothing of theirs comes in or is exported
+    for cache in traces.caches:
+        cache.forget(traces.wav_sha256s)
+    for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
+        _remove_from_release(release, traces.clips_in(release))
+    for path in traces.files:
+        path.unlink(missing_ok=True)
+    for clip in traces.clips:
+        project.audio_path(clip.id).unlink(missing_ok=True)
+    sweep(project)
+    for unfinished in project.backups.glob(".*.part"):
+        unfinished.unlink()
+    failures = Failures()
+    for backup in filter(Path.exists, traces.backups):
+        try:
+            _erase_from_backup(Catalog(backup), erasure)
+        except CuratorError as error:
+            failures.add(str(backup), f"{error.message} It may still name them: delete it if you can do without it.")
+    _erase(project.catalog, erasure)
+    return failures
+
+
+def _erasure(project: Project, traces: Traces) -> Erasure:
+    buried: dict[str, bytes | None] = dict.fromkeys(tombstone_keys(traces))
+    for clip in traces.clips:
+        if clip.sha256:
+            with project.reading() as db:
+                packed = releases.fingerprint_of(db, clip.id)
+            buried[clip.sha256] = packed or _fingerprint_if_readable(project.audio_path(clip.id))
+    channels = {row.channel_id for row in traces.people if row.channel_id}
+    return Erasure({row.id for row in traces.people}, channels, traces.clip_ids, traces.spared, buried)
+
+
+def _fingerprint_if_readable(path: Path) -> bytes | None:
+    try:
+        return fingerprint_wav(path)
+    except CuratorError:
+        return None
+
+
+def _remove_from_release(release: Path, clips: Collection[str]) -> None:
+    record, before = layout.read_record(release), layout.read_manifest(release)
+    fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
+    runner = documents.runner_hashes(layout.read_checksums(release))
+    entries = [entry for entry in before if entry.clip not in clips]
+    noted = {clip for each in record.withdrawals for clip in each.clips}
+    if fresh := sorted(set(clips) - noted):
+        hashes = {"manifest_before": record.manifest_sha256, "manifest_after": layout.manifest_hash(entries)}
+        record.withdrawals.append(Withdrawal(date=timestamps.now()[:10], clips=fresh, **hashes))
+        record.manifest_sha256 = hashes["manifest_after"]
+        for run in scores.runs_of(release):
+            scores.mark(run, scores.WITHDRAWN, "the release no longer holds all of it. Score the release again.")
+    for split in SPLITS:
+        for path in (release / split).glob("*.wav"):
+            if path.name.partition("-")[0] in clips:
+                path.unlink()
+    documents.write_documents(release, record, entries, fingerprints, runner)
+
+
+def _erase_from_backup(backup: Catalog, erasure: Erasure) -> None:
+    with backup.reading() as db:
+        revision = withdrawal.catalog_format(db)
+    if revision is None:  # some other program's database
+        return
+    if revision > migrate.HEAD:
+        raise CuratorError("A newer asmr-curator wrote this backup.")
+    if revision < migrate.HEAD:
+        migrate.upgrade(backup)
+    _erase(backup, erasure)
+
+
+def _erase(catalog: Catalog, erasure: Erasure) -> None:
+    with catalog.writing() as db:
+        withdrawal.erase(db, erasure)
+    catalog.vacuum()  # a page in use can hold stale bytes too
