@@ -37,9 +37,12 @@ class Dispute:
         return named.pop() if len(named) == 1 else None
 
 
-def disputed_clips(project: Project) -> list[str]:
+def open_disputes(project: Project, signer: str) -> list[Dispute]:
+    """Return first those that wait for this signature alone, and last those that have it."""
     with project.reading() as db:
-        return review.disputed(db)
+        clip_ids = review.disputed(db)
+    disputes = filter(None, (read_dispute(project, clip_id) for clip_id in clip_ids))
+    return sorted(disputes, key=lambda dispute: (signer in dispute.signatures, not dispute.signatures))
 
 
 def find_dispute(project: Project, typed: str) -> Dispute:

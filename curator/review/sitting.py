@@ -45,6 +45,7 @@ class Sitting:
         self.desk, self.player, self.assisted = desk, player, assisted
         self.open: Open | None = None
         self.queue: list[str] = []
+        self.opened: dict[str, Facts] = {}  # the latest last
         self.changed = False
         self._clock = clock
         self._volume_db = 0
@@ -94,7 +95,7 @@ class Sitting:
         present = self._present
         if present.transport.audio_fault:
             raise CuratorError("A clip whose audio is missing can't be judged.", "Press s to skip it.")
-        self._save(str(decision), self._marks(), decision)
+        self._save(f"the verdict {decision}", self._marks(), decision)
         self._passed.add(present.facts.id)
         self.advance()
 
@@ -164,6 +165,8 @@ class Sitting:
         failed = tuple(name for name in marks.failed if name in self.desk.brief.criteria)
         transport = Transport(self.player, case, self.assisted, marks.heard, self._volume_db)
         self.open = Open(transport, marks.model_copy(update={"failed": failed}), verdict, self._clock())
+        self.opened.pop(case.facts.id, None)
+        self.opened[case.facts.id] = case.facts
         transport.play()
 
     def _marks(self, **changes: Any) -> Marks:

@@ -121,11 +121,18 @@ class Transport:
             self.play_excerpt(min(max(excerpt + step, 0), len(self.excerpts) - 1))
 
     def step_suspicion(self, step: int) -> None:
+        if not self.suspicions:
+            raise self._nothing("flag")
         starts = [max(each.start, each.listen_at - 2 * RATE) for each in self.suspicions]
         self.listen_from(_neighbour(starts, self.position, step))
 
     def step_whisper(self, step: int) -> None:
+        if not self.whisper:
+            raise self._nothing("whisper")
         self.listen_from(_neighbour([group[0][0] for group in stretches(self.whisper)], self.position, step))
+
+    def _nothing(self, sought: str) -> CuratorError:
+        return CuratorError(f"The machine found no {sought} here." if self.hints else "No hints are shown.")
 
     def change_volume(self, step_db: int) -> None:
         self.volume_db = min(max(self.volume_db + step_db, -VOLUME_RANGE_DB), VOLUME_RANGE_DB)

@@ -1,0 +1,187 @@
+"""The screen on which an auditor judges clips."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from curator.errors import CuratorError
+from curator.review.sitting import Open, Sitting
+from curator.review.transport import Transport
+from curator.rules.languages import language_name
+from curator.rules.spans import Span
+from curator.rules.verdicts import Decision, Verdict
+from curator.text import counted
+from curator.tui import keys, palette, panels
+from curator.tui.dialogs import Choice, Picker, Prompt
+from curator.tui.keys import Key
+from curator.tui.lines import Lines, centred, cut, joined, spread, words
+from curator.tui.listening import ListeningScreen
+
+
+class ReviewScreen(ListeningScreen):
+    JUDGE = (
+        Key("v", {"v": "valid"}, "Valid: it meets every criterion", "valid"),
+        Key("1-9", {str(number): f"tick({number})" for number in range(1, 10)}, "Tick a criterion that fails"),
+        Key("i", {"i": "invalid", "enter": "confirm", "escape": "cancel"}, "Invalid, for the ticked ones", "invalid"),
+        Key("u", {"u": "unsure"}, "Unsure: ask me again later", "unsure"),
+        Key("z", {"z,ctrl+z": "undo"}, "Undo a verdict or a mark", "undo"),
+        Key("s", {"s": "skip"}, "Skip for this sitting", "skip", 2),
+        Key("r", {"r": "revisit"}, "Revisit your verdicts", "revisit", 2),
+        Key("n", {"n": "note"}, "Write a note", "note"),
+    )
+    BINDINGS = keys.bindings(JUDGE)
+    WITHOUT_A_CLIP = {"help", "undo", "revisit", "skip"}
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting.desk.brief)
+        self.sitting = sitting
+        self._asked_why: Open | None = None
+        self.say((sitting.desk.welcome, palette.WARNING))
+
+    @property
+    def transport(self) -> Transport | None:
+        return self.sitting.open.transport if self.sitting.open else None
+
+    @property
+    def _open(self) -> Open:
+        assert self.sitting.open
+        return self.sitting.open
+
+    @property
+    def excluded(self) -> Sequence[Span]:
+        return self._open.marks.excluded
+
+    def exclude(self, stretches: Sequence[Span]) -> None:
+        self.sitting.exclude(stretches)
+
+    def correct_language(self, code: str) -> None:
+        self.sitting.amend("the language", language=code)
+        self.say(f"The language is {language_name(code)}.")
+
+    def compose_side(self) -> ComposeResult:
+        yield Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel")
+        yield Lines(self.with_clip(self._paint_criteria), "criteria", "Criteria", "panel")
+        yield Lines(self._paint_recent, "recent", "Your last verdicts", "panel")
+
+    def on_resize(self) -> None:
+        narrow = self.app.size.width < 120
+        self.query_one("#side").styles.height = max(len(self.brief.criteria) + 3, 7) if narrow else "100%"
+
+    def paint_header(self, width: int, height: int) -> list[Text]:
+        sitting, present = self.sitting, self.sitting.open
+        left = words((f"Review as {sitting.desk.auditor}", "bold"), "" if sitting.assisted else ", unassisted")
+        if present and present.verdict:
+            left += words("  You said ", panels.verdict_words(present.verdict))
+        judged = sum(verdict.decided for verdict in sitting.desk.answers.values())
+        progress = joined(
+            [f"{judged:,} judged", f"{sitting.answered_now:,} this sitting", f"{len(sitting.queue):,} left"]
+        )
+        return [spread(left, words(progress), width)]
+
+    def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
+        marks = self._open.marks
+        return panels.clip_lines(transport, self.brief, marks.language, marks.excluded, marks.note, width, height)
+
+    def _paint_criteria(self, transport: Transport, width: int, height: int) -> list[Text]:
+        return panels.criteria_lines(self.brief, self._open.marks.failed, width, height)
+
+    def _paint_recent(self, width: int, height: int) -> list[Text]:
+        answers, rows = self.sitting.desk.answers, []
+        for clip_id, facts in reversed(self.sitting.opened.items()):
+            if clip_id in answers and len(rows) < height:
+                rows.append(cut(_answer_line(answers[clip_id], facts.title or facts.name), width))
+        return rows or [words(("None yet in this sitting.", palette.MUTED))]
+
+    def paint_ending(self, width: int, height: int) -> list[Text]:
+        tally = Counter(verdict.decision for verdict in self.sitting.desk.answers.values())
+        counts = (words((f"{tally[Decision(name)]:,} {name}", style)) for name, style in palette.DECISIONS.items())
+        lines = [words(("Nothing more waits for you.", "bold")), Text(), Text("   ").join(counts), Text()]
+        if self.sitting.skipped:
+            lines[0] = words((f"You skipped {counted(self.sitting.skipped, 'clip')}; s goes back.", "bold"))
+        lines.append(words(("Every verdict is saved.", palette.MUTED)))
+        return centred(lines, width, height)
+
+    def _decide(self, decision: Decision) -> None:
+        facts = self._open.facts
+        self.sitting.decide(decision)
+        saved = words("Saved ", panels.verdict_words(self.sitting.desk.answers[facts.id]), ": ")
+        room = self.app.size.width - saved.cell_len - 2
+        self.say(saved, cut(words((facts.title or facts.name, palette.MUTED)), room))
+
+    def action_valid(self) -> None:
+        verdict, ticked = self._open.verdict, self._open.marks.failed
+        if ticked and not (verdict and verdict.failed == ticked):
+            raise CuratorError("A criterion is ticked as failed.", "Press i for invalid, or its number to clear it.")
+        self._decide(Decision.VALID)
+
+    def action_invalid(self) -> None:
+        if self._open.marks.failed:
+            self._decide(Decision.INVALID)
+            return
+        self._asked_why = self._open
+        numbers = f"1-{len(self.brief.criteria)}"
+        self.say(
+            ("Which criteria fail?", f"bold {palette.WARNING}"),
+            f" Press {numbers}, then enter. Enter alone: another reason.",
+        )
+
+    def action_confirm(self) -> None:
+        if self._asked_why is self._open or self._open.marks.failed:
+            self._decide(Decision.INVALID)
+
+    def action_cancel(self) -> None:
+        self._asked_why = self._mark = None
+
+    def action_unsure(self) -> None:
+        self._decide(Decision.UNSURE)
+
+    def action_tick(self, number: int) -> None:
+        if number <= len(self.brief.criteria):
+            self.sitting.tick(list(self.brief.criteria)[number - 1])
+            self._asked_why = None
+        if self._open.marks.failed:
+            self.say("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
+
+    def action_clear(self) -> None:
+        self.sitting.amend("the clearing", excluded=())
+        self.say("Nothing is excluded.")
+
+    def action_undo(self) -> None:
+        self.say(f"Took back {self.sitting.undo()}.")
+
+    def action_skip(self) -> None:
+        if self.sitting.open:
+            self.sitting.skip()
+        else:
+            self.sitting.return_to_skipped()
+
+    async def action_note(self) -> None:
+        def keep(note: str) -> None:
+            self.sitting.amend("the note", note=note)
+            self.say("The note is saved.")
+
+        advice = "The other auditor sees it only in a dispute."
+        await self.app.push_screen(Prompt("Note", advice, keep, self._open.marks.note))
+
+    async def action_revisit(self) -> None:
+        def revisit(clip_id: str) -> None:
+            self.sitting.revisit(clip_id)
+            self.say("A change is saved at once; s leaves it as it is.")
+
+        titles, choices = self.sitting.desk.titles(), []
+        for verdict in sorted(self.sitting.desk.answers.values(), key=lambda each: each.given_at, reverse=True):
+            if verdict.clip_id in titles:
+                name, title = titles[verdict.clip_id]
+                text = f"{verdict.decision} {title or ''} {name} {verdict.clip_id}"
+                choices.append(Choice(verdict.clip_id, text, partial(_answer_line, verdict, title or name)))
+        if not choices:
+            raise CuratorError("You have given no verdict yet.")
+        await self.app.push_screen(Picker("Your verdicts, newest first", choices, revisit))
+
+
+def _answer_line(verdict: Verdict, title: str) -> Text:
+    decision = (f"{verdict.decision:8}", palette.DECISIONS[verdict.decision])
+    return words(decision, (f"{verdict.language:3}", palette.MUTED), title)
