@@ -20,6 +20,7 @@ def describe(release: Release) -> Record:
         "format": SCORES_FORMAT,
         "release": release.version,
         "manifest_sha256": release.manifest_sha256,
+        "tainted": release.taints(),
         "languages": list(release.languages),
     }
 
@@ -76,7 +77,7 @@ def _people(release: Release, positions: Positions, right: Floats) -> list[Recor
 def _interval(release: Release, positions: Positions, right: Floats) -> Record:
     groups = np.unique(release.column("group"), return_inverse=True)[1][positions.wavs]
     tallies = np.zeros((2, groups.max() + 1, len(release.languages)))
-    for tally, values in zip(tallies, (right, 1), strict=True):
+    for tally, values in zip(tallies, (right, np.ones_like(right)), strict=True):
         np.add.at(tally, (groups, release.labels[positions.wavs]), values)
     hits, totals = tallies[:, tallies[1].any(1)]
     if lone := [language for language, n in zip(release.languages, (totals > 0).sum(0), strict=True) if n < 2]:

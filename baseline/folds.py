@@ -43,7 +43,7 @@ def shuffled(release: Release, seed: int, *, within_splits: bool) -> Release:
     pools: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for wav in release.wavs:
         pools[wav.split if within_splits else ""].add((wav.group, wav.language))
-    dealt = {}
+    dealt: dict[tuple[str, str], str] = {}
     for number, side in enumerate(sorted(pools)):
         speakers = sorted(pools[side])
         order = np.random.default_rng([seed, number]).permutation(len(speakers))

@@ -69,6 +69,12 @@ class Release:
         """Each WAV's language, as an index into `languages`."""
         return np.array([self.languages.index(wav.language) for wav in self.wavs])
 
+    def taints(self) -> list[str]:
+        """Return what was found after the export that spoils every score, such as one voice in two splits."""
+        mark = self.folder / "scores" / "TAINTED.md"
+        lines = mark.read_text("utf-8", "replace").splitlines() if mark.is_file() else []
+        return ["".join(filter(str.isprintable, line)) for line in lines if line and not line.startswith("#")]
+
     def column(self, name: Literal["clip", "person", "group"]) -> NDArray[np.str_]:
         return np.array([getattr(wav, name) for wav in self.wavs])
 

@@ -83,10 +83,10 @@ _load = lru_cache(maxsize=1)(Whisper)
 def _pretrained(encoder: Encoder, dtype: torch.dtype) -> Any:
     transformers.logging.disable_progress_bar()
     transformers.logging.set_verbosity_error()
+    load: Any = transformers.WhisperForConditionalGeneration.from_pretrained
+    folder = encoder.folder()
     try:
-        whole, loading = transformers.WhisperForConditionalGeneration.from_pretrained(
-            encoder.folder(), dtype=dtype, use_safetensors=True, output_loading_info=True
-        )
+        whole, loading = load(folder, dtype=dtype, use_safetensors=True, output_loading_info=True)
     except Exception as error:  # a damaged folder fails in many ways, none of them ours
         raise BaselineError(f"{encoder.label} cannot be loaded ({error}).", ADVICE) from None
     if loading["missing_keys"]:  # they would be filled with random numbers

@@ -75,4 +75,4 @@ def _curves(axes: Axes, cell: Record) -> None:
     axes.set(xlabel="Epoch (a dot marks the one kept)", ylim=(0, 103))
     axes.set_ylabel("Development UAR (%)", color="C0")
     losses.set_ylabel("Training loss (dashed)", color="C1")
-    losses.set_ylim(bottom=0)
+    losses.set_ylim(0, 1.05 * losses.get_ylim()[1])

@@ -113,7 +113,8 @@ def notes(scores: Record) -> list[str]:
 
 
 def alarms(scores: Record) -> list[str]:
-    return [control["alarm"] for control in scores["controls"] if control["alarm"]]
+    raised = [control["alarm"] for control in scores.get("controls", []) if control["alarm"]]
+    return [*(f"These scores are tainted. {cause}" for cause in scores["tainted"]), *raised]
 
 
 def _scores(record: Record) -> list[str]:

@@ -145,7 +145,7 @@ def score(
     --seconds) and `prediction`. It must answer for every chunk of the test split.
     """
     from baseline.release import read_release
-    from baseline.report.tables import summary_table
+    from baseline.report.tables import alarms, summary_table
     from baseline.submission import Submission
     from curator.tables import write_csv
 
@@ -166,6 +166,8 @@ def score(
         click.echo(summary_table(scores).as_text())
         if scores["interval_withheld"]:
             print_line(f"No interval: {scores['interval_withheld']}")
+    for alarm in alarms(scores):
+        say(f"Alarm: {alarm}")
     next_step("compare with `curator baseline` at the same --seconds; --json adds each person's recall.")
 
 

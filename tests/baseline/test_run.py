@@ -101,6 +101,14 @@ def test_the_report_is_whole_and_keeps_text_as_text(release, tmp_path):
     assert {path.suffix for path in release.rglob("*.*")}.isdisjoint({".npy", ".npz", ".safetensors"})
 
 
+def test_a_leak_found_after_the_export_is_an_alarm_in_every_later_report(release):
+    (release / "scores").mkdir()
+    (release / "scores" / "TAINTED.md").write_text("# These scores are tainted\n\nOne voice is in two splits\n")
+    folder = run_here(release).folder
+    for name in ("report.html", "report.md", "table.tex", "scores.json"):
+        assert "One voice is in two splits" in (folder / name).read_text("utf-8")
+
+
 def test_forgetting_a_wav_removes_its_features_and_every_model_that_met_it(release, tmp_path):
     run_here(release)
     cache, hashes = Cache(tmp_path / "cache"), [row["sha256"] for row in read_manifest(release)]
