@@ -8,7 +8,6 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 install: system $(INSTALLED)
 
-# Each run gets a new folder, so that none overwrites verdicts that you gave in the last.
 demo: install
 	$(BIN)/curator demo
 

@@ -75,7 +75,9 @@ def _recording(project: Project, seconds: int) -> tuple[Path, dict, dict]:
         seconds=seconds,
         whisper_seconds=seconds / 2,
         spans=[LabelledSpan(start=at, end=at + 5, label=labels[at % 2]) for at in range(0, seconds, 5)],
-        flags=[Flag(kind="noise", start=at, end=at + 9, listen_at=at + 4, strength=0.5) for at in range(9, seconds, 900)],
+        flags=[
+            Flag(kind="noise", start=at, end=at + 9, listen_at=at + 4, strength=0.5) for at in range(9, seconds, 900)
+        ],
         detector=DETECTOR_VERSION,
     )
     sha256 = sha256_of(path)

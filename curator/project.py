@@ -20,6 +20,10 @@ CATALOG_NAME = "catalog.db"
 LOCKS = ".locks"
 
 
+class NoProject(CuratorError):
+    """The folder is not a project, nor inside one."""
+
+
 class Project:
     def __init__(self, root: Path) -> None:
         """Open the project, bringing its catalog in line with this version and with its criteria."""
@@ -93,4 +97,4 @@ def find_root(folder: Path | None) -> Path:
         if (candidate / settings.FILE_NAME).is_file():
             return candidate
     place = folder or "this folder or above it"
-    raise CuratorError(f"There is no {settings.FILE_NAME} in {place}.", "Run `curator init DIR`, or pass `-C DIR`.")
+    raise NoProject(f"There is no {settings.FILE_NAME} in {place}.", "Run `curator init DIR`, or pass `-C DIR`.")

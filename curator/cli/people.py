@@ -1,5 +1,9 @@
 """`people` and its subcommands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
 import click
 
 from curator.cli.context import open_project
@@ -8,7 +12,21 @@ from curator.errors import CuratorError
 from curator.progress import next_step, say
 from curator.text import clock, counted
 
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
 _SEE_THE_LIST = "`curator people list` shows everyone."
+
+
+@contextmanager
+def _regrouping() -> Iterator["Connection"]:
+    """Change who is who, and then mark the scores that this shows to rest on a leak."""
+    from curator.release.ledger import mark_leaks
+
+    project = open_project()
+    with project.writing() as db:
+        yield db
+    mark_leaks(project)
 
 
 @click.group(invoke_without_command=True)
@@ -70,7 +88,7 @@ def merge_people(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
     from curator.catalog.people import find_person, merge, splits_of
 
-    with open_project().writing() as db:
+    with _regrouping() as db:
         kept = find_person(db, person)
         for other in others:
             kept = merge(db, kept, find_person(db, other))
@@ -89,7 +107,7 @@ def unmerge_person(person: str) -> None:
     """Undo a merge: free this person, or everyone who was merged into them."""
     from curator.catalog.people import find_person, unmerge
 
-    with open_project().writing() as db:
+    with _regrouping() as db:
         freed = unmerge(db, find_person(db, person))
     if not freed:
         raise CuratorError(f"`{person}` is not merged with anyone.", _SEE_THE_LIST)
@@ -105,7 +123,7 @@ def assign(person: str, clips: tuple[str, ...]) -> None:
     from curator.catalog.clips import find_clip, update_clip
     from curator.catalog.people import known_or_new_person
 
-    with open_project().writing() as db:
+    with _regrouping() as db:
         person_id = known_or_new_person(db, person)
         for clip in clips:
             update_clip(db, find_clip(db, clip), person_id=person_id)

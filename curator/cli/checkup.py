@@ -1,0 +1,109 @@
+"""The checks that `doctor` makes. Each returns what it found, or raises an error with the remedy."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from datetime import UTC, date, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from sqlalchemy import select
+
+from curator.audio import wav
+from curator.catalog.engine import damaged
+from curator.catalog.schema.corpus import clips
+from curator.errors import CuratorError
+from curator.project import Project
+from curator.text import counted
+from curator.youtube.checks import check_key
+from curator.youtube.key import KEY_VARIABLE
+
+YT_DLP_FRESH_DAYS = 90  # yt-dlp itself warns from this age
+LOW_DISK_BYTES = 2 * 10**9  # about 17 hours of working copies
+
+
+def _installed(program: str, package: str) -> str:
+    if path := shutil.which(program):
+        return path
+    managers = {"darwin": "brew install", "win32": "winget install"}
+    line = f"{managers.get(sys.platform, 'sudo apt-get install')} {package}"
+    raise CuratorError(f"{program} is not installed.", f"Run `{line}`, or its like on your system.")
+
+
+def ffmpeg() -> str:
+    for program in ("ffprobe", "ffmpeg"):
+        answer = subprocess.run([_installed(program, "ffmpeg"), "-version"], capture_output=True, errors="replace")
+        if answer.returncode:
+            raise CuratorError(f"{program} does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
+    return answer.stdout.partition(" Copyright")[0].removeprefix("ffmpeg ")
+
+
+def espeak() -> str:
+    return f"{_installed('espeak-ng', 'espeak-ng')}, which only the demo needs"
+
+
+def sound() -> str:
+    from curator.audio.playback import check_sound
+
+    return check_sound()
+
+
+def yt_dlp() -> str:
+    installed = version("yt-dlp")
+    age = (datetime.now(UTC).date() - date(*map(int, installed.split(".")[:3]))).days
+    if age > YT_DLP_FRESH_DAYS:
+        hint = f'Run `{sys.executable} -m pip install --upgrade "yt-dlp[default,deno]"`.'
+        raise CuratorError(f"It is {age} days old, and YouTube changes often.", hint)
+    return f"version {installed}"
+
+
+def catalog(project: Project) -> str:
+    with project.reading() as db:
+        intact = db.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
+        if not intact or db.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise damaged(project.catalog.path)
+    return "intact"
+
+
+def working_copies(project: Project) -> str:
+    with project.reading() as db:
+        kept = db.execute(select(clips.c.id, clips.c.samples).where(clips.c.samples > 0, ~clips.c.cleaned)).all()
+    lost = [clip_id for clip_id, samples in kept if not _is_whole(project.audio_path(clip_id), samples)]
+    if lost:
+        cause = f"Missing or cut short: {', '.join(lost[:5])}{f' and {len(lost) - 5} more' if lost[5:] else ''}."
+        raise CuratorError(cause, "`curator fetch` restores downloads; add your own files again. No verdict is lost.")
+    return f"{counted(len(kept), 'clip')}, all there"
+
+
+def _is_whole(path: Path, samples: int) -> bool:
+    try:
+        return len(wav.read_span(path, samples - 1, samples + 1)) == 1
+    except CuratorError:
+        return False
+
+
+def writable(project: Project) -> str:
+    for folder in filter(Path.is_dir, (project.root, project.audio, project.releases)):
+        try:
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+                probe.write(b"x")
+        except OSError as error:
+            hint = "Check its permissions and its free space."
+            raise CuratorError(f"{folder} can't be written to ({error.strerror}).", hint) from None
+    return str(project.root)
+
+
+def disk(project: Project) -> str:
+    free = shutil.disk_usage(project.root).free
+    found = f"{free / 1e9:,.1f} GB free"
+    if free < LOW_DISK_BYTES:
+        raise CuratorError(f"Only {found}; an hour of audio takes 0.12 GB.", "`curator clean` frees rejected clips.")
+    return found
+
+
+def api_key(project: Project) -> str:
+    if check_key(project):
+        return "accepted"
+    hint = f"Make a key for the YouTube Data API v3 in the Google Cloud console, and put it in {KEY_VARIABLE}."
+    raise CuratorError("There is none, so `search` ignores cities and is slower.", hint)
