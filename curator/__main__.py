@@ -1,3 +1,3 @@
 from curator.cli.main import main
 
-main()
+main(prog_name="curator")
