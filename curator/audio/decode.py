@@ -54,9 +54,11 @@ def _resampled(path: Path, track: Track) -> Iterator[Floats]:
     import ffmpeg
 
     # Floats keep what exceeds full scale. Large packets spare the pipe most of its system calls.
-    filters = f"{RESAMPLER}:osf=flt,asetnsamples=n={RATE}:p=0"
+    filters = f"{RESAMPLER}:osf=flt,asetnsamples=n=2048:p=0"
     source = ffmpeg.input(address(path), threads=1, **LOCAL_ONLY)[f"a:{track.number}"]
-    output = source.output("pipe:", format="f32le", af=filters, flush_packets=0)
+    # A stream can change its channels midway. Fixing a number above two would make ffmpeg remix unusual layouts.
+    fixed = {"ac": track.channels} if track.channels <= 2 else {}
+    output = source.output("pipe:", format="f32le", af=filters, flush_packets=0, **fixed)
     sample_bytes, samples = 4 * track.channels, 0
     with running(output.global_args("-nostdin", "-v", "error", "-filter_threads", "1").compile()) as run:
         while data := run.output.read(BLOCK_SAMPLES * sample_bytes):

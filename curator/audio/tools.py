@@ -1,6 +1,7 @@
 """Run ffmpeg and ffprobe on one local file, safely."""
 
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -28,15 +29,18 @@ def address(path: Path) -> str:
     return f"file:{path.absolute()}"
 
 
+def require_tools() -> None:
+    for tool in "ffmpeg", "ffprobe":
+        if not shutil.which(tool):
+            raise CuratorError(f"{tool} is not installed.", "Run `curator doctor` to see how to get it.")
+
+
 @contextmanager
 def running(command: list[str]) -> Iterator[Run]:
     """Yield the running tool, whose output must be read to its end; raise its own words if it fails."""
+    require_tools()
     with tempfile.TemporaryFile() as log:  # a pipe would fill up, and stall the tool, on a badly damaged file
-        try:
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log)
-        except FileNotFoundError:
-            raise CuratorError(f"{command[0]} is not installed.", "Run `curator doctor` to see how.") from None
-        with process:
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log) as process:
             run = Run(cast(IO[bytes], process.stdout))
             try:
                 yield run

@@ -1,10 +1,13 @@
 """The reads and writes that only `add`, `fetch` and `clean` need."""
 
+import json
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, select
+from sqlalchemy import Connection, Row, delete, exists, func, select
 
-from curator.catalog.clips import select_clips
+from curator.catalog.clips import CLIPS_WITH_SOURCES, select_clips
+from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.release import release_clips
 from curator.catalog.searches import BEST_HITS_FIRST
@@ -13,6 +16,19 @@ from curator.rules.consensus import State
 
 def clip_of_source(db: Connection, key: str) -> Row[Any] | None:
     return db.execute(select_clips().where(sources.c.key == key)).first()
+
+
+def clips_with_ids(db: Connection, clip_ids: Collection[str]) -> list[Row[Any]]:
+    """The ids go in as one JSON value, since SQLite limits the number of parameters."""
+    listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")
+    return list(db.execute(select_clips().where(clips.c.id.in_(select(listed.c.value)))))
+
+
+def people_of_channel(db: Connection, channel_id: str) -> list[str]:
+    query = (
+        select(PERSON).select_from(CLIPS_WITH_SOURCES).where(sources.c.channel_id == channel_id, PERSON.is_not(None))
+    )
+    return list(db.scalars(query.distinct().order_by(PERSON)))
 
 
 def was_released(db: Connection, clip_id: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from curator.catalog import clips
+from curator.catalog import intake
 from curator.intake.additions import Addition, Details, gather
 from curator.intake.local import add_files
 from curator.intake.report import Report
@@ -41,7 +41,11 @@ def _add_links(project: Project, links: list[Addition], correct: bool, cookies: 
 def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
     """Say now, before anyone spends time listening, what would keep these clips out of a release."""
     with project.reading() as db:
-        added = [clip for clip in db.execute(clips.select_clips()) if clip.id in clip_ids]
+        added = intake.clips_with_ids(db, clip_ids)
+        for channel_id in {clip.channel_id for clip in added if clip.channel_id}:
+            if len(people := intake.people_of_channel(db, channel_id)) > 1:
+                merge = f"`curator people merge {' '.join(people[:2])}`"
+                say(f"The channel {channel_id} has {len(people)} people. If two are one voice, run {merge}.")
     allowed, floor = project.settings.release.extra_licenses, project.settings.review.min_seconds
     for license, count in Counter(clip.license for clip in added if not may_ship(clip.license, allowed)).items():
         if license is None:

@@ -19,7 +19,7 @@ from curator.text import counted
 FAULTS_SHOWN = 10
 
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
-_NOBODY = {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown"}  # as a name, these would make strangers one person
+_BLANKS = {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown"}  # as a name, these would make strangers one person
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,16 @@ def _link(text: str) -> str:
     """Return the text as a web address, or "" when it is not one."""
     if _LINK.fullmatch(text):
         return text
-    return f"https://{text}" if "://" not in text and (video_id_in(text) or text.startswith("www.")) else ""
+    is_bare = "://" not in text and (video_id_in(text) or re.fullmatch(r"www\.\S+/\S*", text))
+    return f"https://{text}" if is_bare and not os.path.lexists(text) else ""
 
 
 def _checked(project: Project, details: Details) -> Details:
-    if details.url and not _link(details.url):
+    for name in details.person, details.creator:
+        if "\ufffd" in name or re.fullmatch(r"\?[? ]*\?", name):
+            hint = 'Type it again, and save the table as "CSV UTF-8".'
+            raise CuratorError(f"`{name}` is a name whose letters were lost when it was saved.", hint)
+    if folded(details.url) not in _BLANKS and not _link(details.url):
         raise CuratorError(f"`{details.url}` is not a web address.", "Give one that starts with https://.")
     if re.match(r"\w+://[^/?#]*@", details.url):
         raise CuratorError("A link holds a user name or password, which a release would publish.", "Use --cookies.")
@@ -74,8 +79,8 @@ def _checked(project: Project, details: Details) -> Details:
         details,
         language=language_code(details.language, project.settings.languages),
         license=details.license if license_id(details.license) else "",
-        person="" if folded(details.person) in _NOBODY else details.person,
-        creator="" if folded(details.creator) in _NOBODY else details.creator,
+        person="" if folded(details.person) in _BLANKS else details.person,
+        creator="" if folded(details.creator) in _BLANKS else details.creator,
         url=_link(details.url),
     )
 
@@ -120,11 +125,11 @@ def _from_table(project: Project, table: Path, stated: Details) -> list[Addition
 
 
 def _from_row(project: Project, file: str, finder: FileFinder, details: Details) -> Iterable[Addition]:
-    if not file and not details.url:
-        raise CuratorError("it names neither a file nor a url.", "Fill the cell in, or delete the row.")
     if not details.language:
         raise CuratorError("it has no language.", "Fill the cell in, or delete the row.")
     if file and not _link(file):
         return _from_path(project, file, finder, _checked(project, details))
-    link = file or details.url
-    return [Addition(link, None, _checked(project, replace(details, url=link)))]
+    details = _checked(project, replace(details, url=file or details.url))
+    if not details.url:
+        raise CuratorError("it names neither a file nor a url.", "Fill the cell in, or delete the row.")
+    return [Addition(details.url, None, details)]

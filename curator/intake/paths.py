@@ -52,7 +52,7 @@ class FileFinder:
         if folder not in self._listings:
             self._listings[folder] = {}
             for entry in folder.glob("*"):
-                self._listings[folder].setdefault(folded(entry.name), []).append(entry.name)
+                self._listings[folder].setdefault(folded(storable(entry).name), []).append(entry.name)
         return self._listings[folder]
 
 

@@ -6,6 +6,7 @@ import wave
 import numpy as np
 
 from curator.audio import wav
+from curator.catalog.clips import select_clips
 from curator.project import Project
 from tests.support import noise
 
@@ -25,6 +26,14 @@ def recording(path, seconds=3, seed=None):
     return write_wav(path, noise(seconds, seed or path.name))
 
 
+def speechlike(path, seconds=20):
+    """Noise whose colour changes with each syllable, as a fingerprint needs."""
+    syllables = np.fft.rfft(noise(seconds, path.name).reshape(-1, 3_200))
+    gains = np.random.default_rng(list(path.name.encode())).uniform(0, 1, (len(syllables), 41)) ** 3
+    shaped = np.fft.irfft(syllables * np.repeat(gains, 40, axis=1)[:, :1_601]) * np.hanning(3_200)
+    return write_wav(path, 3 * shaped.ravel())
+
+
 def encode(*arguments):
     subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True)
     return arguments[-1]
@@ -37,8 +46,6 @@ def cut(path, share=0.7):
 
 
 def stored_clips(root):
-    from curator.catalog.clips import select_clips
-
     with Project(root).reading() as db:
         return {clip.name: clip for clip in db.execute(select_clips())}
 

@@ -11,7 +11,7 @@ from curator.catalog import tombstones
 from curator.files import sha256_of
 from curator.project import Project
 from curator.rules import names
-from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, stored_clips
+from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stored_clips
 from tests.support import CURATOR, judge
 
 
@@ -141,6 +141,17 @@ def test_a_bad_table_changes_nothing_and_names_each_bad_line(cli, root, ana, tab
     assert not stored_clips(root) and not audio_folder(root)
 
 
+def test_names_that_a_spreadsheet_turned_to_question_marks_are_refused(cli, ana, table):
+    run = cli("add", table("file,language,license,person", "ana.wav,zh,CC0,??"), status=1)
+    assert "line 2" in run.err and "CSV UTF-8" in run.err
+
+
+def test_a_file_named_like_a_link_is_a_file(cli, root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("add", recording(tmp_path / "www.rain.wav").name, *STATED)
+    assert list(stored_clips(root)) == ["www.rain.wav"]
+
+
 def test_two_commands_can_add_at_once(root, tmp_path):
     files = [recording(tmp_path / f"{number}.wav") for number in range(12)]
     runs = [subprocess.Popen([*CURATOR, "-C", root, "add", *part, *STATED]) for part in (files[:9], files[3:])]
@@ -168,9 +179,9 @@ def test_a_withdrawn_recording_is_refused(cli, root, ana, table, sign):
 
 
 def test_a_reencoded_copy_of_a_withdrawn_recording_is_refused(cli, root, tmp_path):
-    original = recording(tmp_path / "original.wav", 40)
+    original = speechlike(tmp_path / "original.wav")
     bury(root, "anything", fingerprint_wav(original))
     copy = encode("-ss", 1.37, "-i", original, "-af", "volume=-6dB", "-b:a", "64k", tmp_path / "copy.mp3")
-    run = cli("add", copy, recording(tmp_path / "other.wav", 40), *STATED, status=1)
+    run = cli("add", copy, speechlike(tmp_path / "other.wav"), *STATED, status=1)
     assert "copy.mp3: It is a copy of a recording whose speaker has withdrawn" in run.err
     assert list(stored_clips(root)) == ["other.wav"]

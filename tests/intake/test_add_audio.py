@@ -6,6 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
+from curator.audio import probe
+from curator.audio.convert import convert
+from curator.errors import CuratorError
 from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, stored_clips, stored_sound, write_wav
 from tests.support import noise
 
@@ -195,14 +198,16 @@ def test_a_recording_over_the_length_limit_is_refused_before_it_is_decoded(refus
 
 
 def test_a_recording_that_hides_its_length_is_stopped_at_the_limit(base, tmp_path, monkeypatch):
-    from curator.audio import probe
-    from curator.audio.convert import convert
-    from curator.errors import CuratorError
-
     monkeypatch.setattr(probe, "MAX_HOURS", 1 / 3600)
     with pytest.raises(CuratorError, match="the limit is"):
         convert(encode("-i", base, "-c:a", "flac", "-live", 1, tmp_path / "a.mka"), tmp_path / "out.wav")
     assert not list(tmp_path.glob("*out.wav*"))
+
+
+def test_a_stream_whose_channels_change_midway_keeps_its_length(added, base, tmp_path):
+    parts = [encode("-i", base, "-ac", channels, tmp_path / f"{channels}.ac3").read_bytes() for channels in (2, 1)]
+    (tmp_path / "a.ac3").write_bytes(b"".join(parts))
+    assert added(tmp_path / "a.ac3")[0].seconds == pytest.approx(2 * SECONDS, abs=0.2)
 
 
 def test_a_wav_written_to_a_pipe_is_accepted(added, base, tmp_path):

@@ -13,7 +13,7 @@ from curator.catalog.schema.corpus import license_evidence
 from curator.demo.standin import Track
 from curator.project import Project
 from curator.rules import names
-from tests.intake.recordings import STATED, audio_folder, cut, recording, stored_clips
+from tests.intake.recordings import STATED, audio_folder, cut, recording, speechlike, stored_clips
 from tests.standin import keep_languages, wav_bytes
 from tests.support import edit_settings, judge
 
@@ -170,6 +170,19 @@ def test_a_link_added_twice_is_downloaded_once_and_can_be_given_a_person(cli, ro
     assert (clip.language, clip.person, len(standin.asked("watch"))) == ("fr", names.person_id("name:ana"), 1)
 
 
+def test_a_channel_that_now_has_two_people_is_pointed_out(cli, candidate, upload):
+    channel_person = names.person_id(names.channel_key(candidate("one", channel="shared").channel_id))
+    run = cli("add", upload("two", channel="shared").url, *STATED)
+    assert "people merge" in run.err and channel_person in run.err
+
+
+def test_without_ffmpeg_nothing_is_downloaded_or_marked(cli, root, standin, candidate, monkeypatch):
+    candidate("one")
+    monkeypatch.setenv("PATH", "")
+    assert "ffmpeg is not installed" in cli("fetch", status=1).err
+    assert (states(root), downloaded(standin)) == ({"one": "candidate"}, [])
+
+
 @pytest.fixture
 def other_site(tmp_path):
     recording(tmp_path / "site" / "rain.wav")
@@ -232,15 +245,15 @@ def test_clean_frees_only_what_can_come_back_and_a_reopened_clip_does(cli, root,
     cli("clean", "--yes")
     assert before.keys() - audio_folder(root).keys() == {f"{stored[rejected.id].id}.wav"}
     assert "restored" not in cli("fetch").out
-    edit_settings(root, "[criteria.female]", "[criteria.other]")
+    edit_settings(root, "\n[criteria.female]", "\n[criteria.adult]")
     assert "1 restored" in cli("fetch").out
     assert audio_folder(root) == before and not stored_clips(root)[rejected.id].cleaned
 
 
 def test_a_withdrawn_person_is_not_fetched_by_channel_by_video_or_by_sound(cli, root, standin, candidate, tmp_path):
-    sound = recording(tmp_path / "buried.wav", 40)
+    sound = speechlike(tmp_path / "buried.wav")
     by_channel, by_video = candidate("channel"), candidate("video")
-    candidate("reupload", audio=sound, seconds=40), candidate("other")
+    candidate("reupload", audio=sound, seconds=20), candidate("other")
     with Project(root).writing() as db:
         tombstones.bury(db, names.channel_key(by_channel.channel_id))
         tombstones.bury(db, names.video_key(by_video.id), fingerprint_wav(sound))
