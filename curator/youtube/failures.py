@@ -15,6 +15,8 @@ _MEANINGS: list[tuple[str, type[CuratorError], str, str]] = [
     (r"not a bot", Blocked, "The site asks for proof that you are not a bot.", WAIT),
     (r"http error 5\d\d", Unreachable, "The site failed ({words}).", "Try again later."),
     (r"try again later|rate-limited|captcha|http error 429", Blocked, "The site is throttling this computer.", WAIT),
+    (r"bytes read|bytes, expected|did not get any data|fragment", Unreachable, "The transfer was cut.", NETWORK),
+    (r"transporterror|timed out|connection|resolve|\bssl", Unreachable, "The site can't be reached.", NETWORK),
     (r"private video|video is private", Gone, "The video is private.", ""),
     (r"confirm your age|age-restricted", Refused, "The video is age-restricted.", SIGN_IN),
     (r"members-only|channel's members", Refused, "The video is for the channel's members only.", SIGN_IN),
@@ -25,8 +27,6 @@ _MEANINGS: list[tuple[str, type[CuratorError], str, str]] = [
     (r"http error 4(04|10)", Refused, "The site has nothing at that address.", "Check the link in a browser."),
     (r"http error 40[13]", Refused, "The site refused the request ({words}).", "Try again later."),
     (r"unsupported url|not a valid url|no suitable extractor", Refused, "yt-dlp finds no recording at that link.", ""),
-    (r"bytes read|too short|did not get any data|fragment", Unreachable, "The transfer was cut.", NETWORK),
-    (r"transporterror|timed out|connection|resol(ve|ution)|ssl", Unreachable, "The site can't be reached.", NETWORK),
 ]
 
 

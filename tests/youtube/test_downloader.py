@@ -106,9 +106,9 @@ def test_a_file_shorter_than_its_page_declares_is_refused(download):
 
 
 def test_refused_media_is_looked_up_once_more(download):
-    assert download(forbidden=1).path.read_bytes() == AUDIO
     with pytest.raises(Refused, match="403"):
         download(forbidden=2)
+    assert download(forbidden=1).path.read_bytes() == AUDIO
 
 
 @pytest.mark.parametrize(
