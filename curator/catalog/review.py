@@ -61,7 +61,7 @@ def waiting(db: Connection, auditor: str) -> dict[str, bool]:
     return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).tuples().all())
 
 
-def queue_rows(db: Connection) -> Sequence[Row[Any]]:
+def queue_rows(db: Connection) -> Sequence[Any]:
     """Return what the queue's order rests on, for every pending and accepted clip."""
     columns = clips.c["id", "state", "language", "samples", "cleaned"]
     query = select(*columns, PERSON.label("person"), screenings.c.whisper_seconds).select_from(clips)

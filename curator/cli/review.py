@@ -1,5 +1,6 @@
 """`review`, `packet`, `verdicts`, `agreement` and `adjudicate`."""
 
+import gc
 import shlex
 import sys
 from dataclasses import asdict
@@ -48,6 +49,7 @@ def review(packet_file: Path | None, name: str, language: str | None, unassisted
 
     With a PACKET it needs no project, and saves the verdicts in a file beside it. Press ? on the screen for the keys.
     """
+    gc.set_threshold(20_000)  # the imports leave little garbage, and looking for it delays the first screen
     auditor = auditor_name(name)
     if packet_file:
         from curator.review.packet_desk import packet_desk
@@ -131,6 +133,8 @@ def import_(file: Path, name: str) -> None:
     passed_over = {"already on record": imported.known, "blank": imported.blank, "withdrawn": imported.withdrawn}
     remarks = [f"{number:,} {kind}" for kind, number in passed_over.items() if number]
     say("; ".join([f"Recorded {counted(imported.new, 'verdict')} by {auditor}", *remarks]) + ".")
+    if imported.older_criteria:
+        say("The criteria have changed since the packet was made. A new packet will hold the clips that this reopens.")
     next_step("`curator status` shows what is left to judge, and `curator agreement` how far the auditors agree.")
     failures.raise_if_any()
 

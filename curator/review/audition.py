@@ -105,7 +105,7 @@ def without_hints(excerpts: list[Excerpt]) -> list[Excerpt]:
 def _each_kind_in_turn(found: list[Suspicion]) -> list[Suspicion]:
     """Keep many flags of one kind from crowding out the only flag of another."""
     seen: Counter[str] = Counter()
-    turns = []
+    turns: list[tuple[int, int]] = []
     for suspicion in found:
         turns.append((seen[suspicion.kind], len(turns)))
         seen[suspicion.kind] += 1

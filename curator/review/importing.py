@@ -45,6 +45,7 @@ def _import_returned(project: Project, path: Path, auditor: str, failures: Failu
                 fitting += verdicts
         imported.new = record_verdicts(db, fitting)
     imported.known = len(fitting) - imported.new
+    imported.older_criteria = any(verdict.rubric != project.settings.rubric for verdict in fitting)
     return imported
 
 

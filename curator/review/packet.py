@@ -40,7 +40,10 @@ def is_tar(path: Path) -> bool:
 def write_packet(path: Path, contents: Contents, cases: Iterable[Case], failures: Failures) -> list[Facts]:
     """Write the cases whose audio is intact, and return their facts."""
     packed = []
-    with replacing(path) as scratch, tarfile.open(scratch, "w", format=tarfile.USTAR_FORMAT, copybufsize=_MIB) as tar:
+    with (
+        replacing(path) as scratch,
+        tarfile.TarFile(scratch, "w", format=tarfile.USTAR_FORMAT, copybufsize=_MIB) as tar,
+    ):
         for case in cases:
             audio = case.recording.path
             if not audio.exists() or sha256_of(audio) != case.facts.sha256:

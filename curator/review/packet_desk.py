@@ -67,7 +67,7 @@ class PacketDesk:
                 self._intact[facts.id] = facts
             except CuratorError as error:
                 failures.add(facts.name, error)
-        self.answers = {clip: verdict for clip, facts in self._intact.items() if (verdict := self.recall(facts)[0])}
+        self.answers = {clip: given for clip, facts in self._intact.items() if (given := self.recall(facts)[0])}
         self.plan = [clip for clip in self._intact if clip not in self.answers or not self.answers[clip].decided]
 
     def waiting(self) -> dict[str, bool]:

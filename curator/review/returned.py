@@ -18,6 +18,15 @@ class Returned(Envelope):
     verdicts: tuple[Verdict, ...] = ()
     drafts: dict[str, Marks] = {}  # by the audio's hash; an import leaves them alone
 
+    @field_validator("verdicts", mode="before")
+    @classmethod
+    def _with_their_own_ids_and_dates(cls, given: object) -> object:
+        """A made-up id would be another one at each import."""
+        for verdict in given if isinstance(given, list) else ():
+            if isinstance(verdict, dict) and not {"uid", "given_at"} <= verdict.keys():
+                raise ValueError("a verdict has no id or no date")
+        return given
+
     @field_validator("verdicts")
     @classmethod
     def _as_the_catalog_keeps_them(cls, verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:

@@ -95,7 +95,10 @@ class Sitting:
         present = self._present
         if present.transport.audio_fault:
             raise CuratorError("A clip whose audio is missing can't be judged.", "Press s to skip it.")
-        self._save(f"the verdict {decision}", self._marks(), decision)
+        # Saying the same again would only make the signatures on a settled dispute lapse.
+        given = present.verdict
+        if not given or (given.decision, given.failed) != (decision, present.marks.failed):
+            self._save(f"the verdict {decision}", self._marks(), decision)
         self._passed.add(present.facts.id)
         self.advance()
 
@@ -195,6 +198,7 @@ class Sitting:
             self.desk.answers.pop(clip_id, None)
 
     def _verdict(self, facts: Facts, marks: Marks, decision: Decision, undoes: str | None = None) -> Verdict:
+        failed = marks.failed if decision in (Decision.INVALID, Decision.UNSURE) else ()
         return Verdict(
             clip_id=facts.id,
             auditor=self.desk.auditor,
@@ -203,7 +207,7 @@ class Sitting:
             rubric=self.desk.brief.rubric,
             origin=self.desk.origin,
             undoes=undoes,
-            **dict(marks) | {"failed": marks.failed if decision in (Decision.INVALID, Decision.UNSURE) else ()},
+            **dict(marks.model_copy(update={"failed": failed})),
         )
 
 

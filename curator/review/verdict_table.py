@@ -35,6 +35,7 @@ class Imported:
     known: int = 0
     blank: int = 0
     withdrawn: int = 0
+    older_criteria: bool = False
 
 
 def import_table(project: Project, path: Path, auditor: str) -> Imported:
@@ -56,7 +57,7 @@ def import_table(project: Project, path: Path, auditor: str) -> Imported:
                     raise row.error(cause, "Keep one row for each clip.")
         if imported.blank == len(rows):
             raise CuratorError(f"The `verdict` column of {path} is empty.", "Check that the table was saved.")
-        news = [verdict for row, read in given.values() if (verdict := _if_new(db, row, read))]
+        news = [new for row, verdict in given.values() if (new := _if_new(db, row, verdict))]
         imported.new = record_verdicts(db, news)
     imported.known = len(given) - imported.new
     return imported

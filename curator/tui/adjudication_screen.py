@@ -15,7 +15,7 @@ from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Verdict
 from curator.text import clock, counted
 from curator.tui import keys, palette, panels
-from curator.tui.dialogs import Help, Prompt
+from curator.tui.dialogs import Page, Prompt
 from curator.tui.keys import Key
 from curator.tui.lines import Lines, centred, joined, spread, words, wrapped
 from curator.tui.listening import ListeningScreen
@@ -30,7 +30,7 @@ class AdjudicationScreen(ListeningScreen):
         Key("b", {"b": "move(-1)"}, "Back to the one before", "back"),
     )
     BINDINGS = keys.bindings(JUDGE)
-    WITHOUT_A_CLIP = {"help", "move"}
+    WITHOUT_A_CLIP = {"help", "leave", "move"}
 
     def __init__(self, hearing: Hearing) -> None:
         super().__init__(hearing.brief)
@@ -98,18 +98,16 @@ class AdjudicationScreen(ListeningScreen):
     def action_move(self, step: int) -> None:
         self.hearing.move(step)
 
-    async def action_read(self) -> None:
-        await self.app.push_screen(
-            Help("Verdicts", [], [], [row for line in self._arguments() for row in (line, Text())])
-        )
+    def action_read(self) -> None:
+        self.sheet.open(Page("Verdicts", [row for line in self._arguments() for row in (line, Text())]))
 
-    async def action_rule(self, accept: bool) -> None:
+    def action_rule(self, accept: bool) -> None:
         if accept:
             self.hearing.check_acceptable()
         alone = self.hearing.signer not in self._dispute.involved
         advice = "Your signature alone settles it." if alone else "It is settled once every auditor signs the same."
         title = f"{'Accept' if accept else 'Reject'}: why?"
-        await self.app.push_screen(Prompt(title, advice, lambda reason: self.say(self.hearing.sign(accept, reason))))
+        self.sheet.open(Prompt(title, advice, lambda reason: self.say(self.hearing.sign(accept, reason))))
 
 
 def _side(verdict: Verdict) -> Text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
@@ -40,7 +41,7 @@ MARK = (
 )
 LEAVE = (
     Key("?", {"question_mark,f1": "help"}, "This help", "help"),
-    Key("q", {"q": "app.quit"}, "Quit", "quit"),
+    Key("q", {"q": "leave"}, "Quit", "quit"),
 )
 
 
@@ -57,5 +58,9 @@ def footer_line(keys: Sequence[Key], width: int) -> Text:
     return Text("  ").join(words((key.shown, palette.KEY), f" {key.footer}") for key in shown)
 
 
-def help_lines(title: str, keys: Sequence[Key]) -> list[Text]:
-    return [words((title, "bold")), *(words((f"{key.shown:6}", palette.KEY), key.help) for key in keys if key.help)]
+def help_lines(judge: Sequence[Key]) -> list[Text]:
+    def column(title: str, keys: Sequence[Key]) -> list[Text]:
+        return [words((title, "bold")), *(words((f"{key.shown:6}", palette.KEY), key.help) for key in keys)]
+
+    columns = column("Decide", judge) + column("Mark", MARK), column("Listen", LISTEN) + column("", LEAVE)
+    return [left + " " * (40 - left.cell_len) + right for left, right in zip_longest(*columns, fillvalue=Text())]

@@ -19,16 +19,17 @@ from curator.rules.languages import language_name
 from curator.rules.spans import RATE, Span
 from curator.text import clock
 from curator.tui import keys, palette, panels
-from curator.tui.dialogs import Choice, Help, Picker, Prompt
+from curator.tui.dialogs import Choice, Page, Picker, Prompt, Sheet
 from curator.tui.lines import Lines, Painter, words, wrapped
 from curator.tui.spectrogram import paint_spectrogram
 from curator.tui.timeline import paint_timeline, sample_at
 
 TICK_SECONDS = 0.1
 LEGEND = (
-    "Flags: V voiced speech, M music, N noise, C clipping, B narrow bandwidth, L a loop. They are a machine's guesses."
-    " Heard: ● played, ○ still to come in the audition. Kept: x is excluded. For x and k, mark one end with m and"
-    " move to the other; with no mark they ask for the times."
+    "x and k take the stretch from your mark to the playhead, or ask for times.",
+    "Heard: ● played, ○ still to come in the audition. Kept: x is excluded.",
+    "Flags, which are a machine's guesses: V voiced speech, M music, N noise,",
+    "C clipping, B narrow bandwidth, L a loop.",
 )
 
 
@@ -38,11 +39,12 @@ class ListeningScreen(Screen[None]):
     BINDINGS = keys.bindings(keys.LISTEN, keys.MARK, keys.LEAVE)
 
     JUDGE: tuple[keys.Key, ...] = ()
-    WITHOUT_A_CLIP = {"help"}  # the actions that make sense once the queue is empty
+    WITHOUT_A_CLIP = {"help", "leave"}  # the actions that make sense once the queue is empty
 
     def __init__(self, brief: Brief) -> None:
         super().__init__()
         self.brief = brief
+        self.sheet = Sheet()
         self._mark: tuple[Transport, int] | None = None
         self._message = Text()
         self._painted: object = None
@@ -93,6 +95,7 @@ class ListeningScreen(Screen[None]):
         yield Lines(self.paint_ending, "ending")
         yield Lines(lambda width, _: self._notices(width), "notice", classes="moving")
         yield Lines(self._paint_footer, "footer")
+        yield self.sheet
 
     def with_clip(self, paint: Callable[[Transport, int, int], Sequence[Text | Strip]]) -> Painter:
         return lambda width, height: paint(self.transport, width, height) if self.transport else []
@@ -130,11 +133,15 @@ class ListeningScreen(Screen[None]):
 
     def _notices(self, width: int) -> list[Text]:
         fault = self.transport and self.transport.fault
+        message = self._message
+        if not message and self.mark is not None:
+            advice = "At the other end, x excludes and k keeps only this; m cancels."
+            message = words((f"Marked {clock(self.mark / RATE)}.", palette.WARNING), f" {advice}")
         if not fault:
-            return wrapped(self._message, width, 2)
+            return wrapped(message, width, 2)
         remedy = fault.hint if self.transport and self.transport.audio_fault else f"{fault.hint} Space tries again."
         rows = wrapped(words((fault.message, f"bold {palette.BAD}"), f" {remedy}"), width, 2)
-        return rows + (wrapped(self._message, width, 2) if self._message else [])
+        return rows + (wrapped(message, width, 2) if message else [])
 
     def _paint_footer(self, width: int, height: int) -> list[Text]:
         rows = (*self.JUDGE, *keys.MARK), (*keys.LISTEN, *keys.LEAVE)
@@ -142,10 +149,10 @@ class ListeningScreen(Screen[None]):
         return [keys.footer_line(row, width) for row in usable]
 
     def _is_usable(self, action: str) -> bool:
-        return action.startswith("app.") or self.check_action(action.partition("(")[0], ())
+        return self.transport is not None or action.partition("(")[0] in self.WITHOUT_A_CLIP
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.transport is not None or action in self.WITHOUT_A_CLIP
+        return self.sheet.dialog is None and self._is_usable(action)
 
     # Listening.
 
@@ -178,17 +185,17 @@ class ListeningScreen(Screen[None]):
     def action_volume(self, step_db: int) -> None:
         self._clip.change_volume(step_db)
 
-    async def action_go_to(self) -> None:
+    def action_go_to(self) -> None:
         def go(typed: str) -> None:
             self._clip.listen_from(parse_time(typed, self._clip.samples))
 
         advice = f"A time such as 1:30. The clip ends at {clock(self._clip.samples / RATE)}."
-        await self.app.push_screen(Prompt("Go to", advice, go))
+        self.sheet.open(Prompt("Go to", advice, go))
 
     def on_click(self, event: events.Click) -> None:
         timeline = self.query_one("#timeline")
-        if self.transport and (spot := event.get_content_offset(timeline)) and event.widget is timeline:
-            self.transport.listen_from(sample_at(spot.x, timeline.size.width, self.transport.samples))
+        if self.check_action("seek", ()) and (spot := event.get_content_offset(timeline)) and event.widget is timeline:
+            self._clip.listen_from(sample_at(spot.x, timeline.size.width, self._clip.samples))
             self.repaint()
 
     # Marking.
@@ -204,9 +211,8 @@ class ListeningScreen(Screen[None]):
         position = self._clip.position
         self._mark = self._clip, position
         self._clip.seek(position)  # the audition would jump away from the stretch
-        self.say(f"Marked {clock(position / RATE)}. At the other end, x excludes and k keeps only this; m cancels.")
 
-    async def action_stretch(self, keep: bool) -> None:
+    def action_stretch(self, keep: bool) -> None:
         def apply(span: Span) -> None:
             self.exclude(spans.complement([span], self._clip.samples) if keep else [span])
             self._mark = None
@@ -215,26 +221,24 @@ class ListeningScreen(Screen[None]):
         if self.mark is None:
             title = "Keep only" if keep else "Exclude"
             advice = f"A stretch such as 1:30-2:00 or 1:30-end. The playhead is at {clock(self._clip.position / RATE)}."
-            await self.app.push_screen(
-                Prompt(title, advice, lambda typed: apply(parse_span(typed, self._clip.samples)))
-            )
+            self.sheet.open(Prompt(title, advice, lambda typed: apply(parse_span(typed, self._clip.samples))))
         elif self.mark == self._clip.position:
             raise CuratorError("The stretch is empty.", "Move the playhead to its other end first.")
         else:
             apply((min(self.mark, self._clip.position), max(self.mark, self._clip.position)))
 
-    async def action_language(self) -> None:
-        def choice(code: str) -> Choice:
-            return Choice(code, f"{code} {language_name(code)}", partial(words, f"{code:4}{language_name(code)}"))
+    def action_language(self) -> None:
+        def named(code: str) -> str:
+            return f"{code:3} {language_name(code)}"
 
         codes, claimed = self.brief.languages, self._clip.case.facts.language
-        start = codes.index(claimed) if claimed in codes else 0
-        await self.app.push_screen(Picker("Language", [*map(choice, codes)], self.correct_language, start))
+        choices, start = [Choice(code, named(code)) for code in codes], codes.index(claimed) if claimed in codes else 0
+        self.sheet.open(Picker("Language", choices, lambda code: words(named(code)), self.correct_language, start))
 
-    async def action_help(self) -> None:
-        left = [*keys.help_lines("Decide", self.JUDGE), *keys.help_lines("Mark", keys.MARK)]
-        right = [*keys.help_lines("Listen", keys.LISTEN), *keys.help_lines("", keys.LEAVE)]
+    def action_help(self) -> None:
         criteria = [words(f"{number}. {each.text}") for number, each in enumerate(self.brief.criteria.values(), 1)]
-        await self.app.push_screen(
-            Help("Keys", left, right, [Text(), words(LEGEND), Text(), words(("Criteria", "bold")), *criteria])
-        )
+        lines = [*keys.help_lines(self.JUDGE), Text(), *map(words, LEGEND), Text(), words(("Criteria", "bold"))]
+        self.sheet.open(Page("Keys", lines + criteria))
+
+    def action_leave(self) -> None:
+        self.app.exit()

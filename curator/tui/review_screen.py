@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -33,7 +32,7 @@ class ReviewScreen(ListeningScreen):
         Key("n", {"n": "note"}, "Write a note", "note"),
     )
     BINDINGS = keys.bindings(JUDGE)
-    WITHOUT_A_CLIP = {"help", "undo", "revisit", "skip"}
+    WITHOUT_A_CLIP = {"help", "leave", "undo", "revisit", "skip"}
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting.desk.brief)
@@ -89,7 +88,8 @@ class ReviewScreen(ListeningScreen):
         return panels.criteria_lines(self.brief, self._open.marks.failed, width, height)
 
     def _paint_recent(self, width: int, height: int) -> list[Text]:
-        answers, rows = self.sitting.desk.answers, []
+        answers = self.sitting.desk.answers
+        rows: list[Text] = []
         for clip_id, facts in reversed(self.sitting.opened.items()):
             if clip_id in answers and len(rows) < height:
                 rows.append(cut(_answer_line(answers[clip_id], facts.title or facts.name), width))
@@ -158,28 +158,29 @@ class ReviewScreen(ListeningScreen):
         else:
             self.sitting.return_to_skipped()
 
-    async def action_note(self) -> None:
+    def action_note(self) -> None:
         def keep(note: str) -> None:
             self.sitting.amend("the note", note=note)
             self.say("The note is saved.")
 
         advice = "The other auditor sees it only in a dispute."
-        await self.app.push_screen(Prompt("Note", advice, keep, self._open.marks.note))
+        self.sheet.open(Prompt("Note", advice, keep, self._open.marks.note))
 
-    async def action_revisit(self) -> None:
+    def action_revisit(self) -> None:
         def revisit(clip_id: str) -> None:
             self.sitting.revisit(clip_id)
             self.say("A change is saved at once; s leaves it as it is.")
 
-        titles, choices = self.sitting.desk.titles(), []
-        for verdict in sorted(self.sitting.desk.answers.values(), key=lambda each: each.given_at, reverse=True):
-            if verdict.clip_id in titles:
-                name, title = titles[verdict.clip_id]
-                text = f"{verdict.decision} {title or ''} {name} {verdict.clip_id}"
-                choices.append(Choice(verdict.clip_id, text, partial(_answer_line, verdict, title or name)))
-        if not choices:
+        def draw(clip_id: str) -> Text:
+            name, title = titles[clip_id]
+            return _answer_line(answers[clip_id], title or name)
+
+        titles, answers = self.sitting.desk.titles(), self.sitting.desk.answers
+        newest_first = sorted(answers.keys() & titles, key=lambda clip: answers[clip].given_at, reverse=True)
+        if not newest_first:
             raise CuratorError("You have given no verdict yet.")
-        await self.app.push_screen(Picker("Your verdicts, newest first", choices, revisit))
+        choices = [Choice(clip, joined([answers[clip].decision, *titles[clip], clip])) for clip in newest_first]
+        self.sheet.open(Picker("Your verdicts, newest first", choices, draw, revisit))
 
 
 def _answer_line(verdict: Verdict, title: str) -> Text:

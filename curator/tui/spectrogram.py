@@ -18,8 +18,7 @@ from curator.review.transport import Transport
 from curator.rules.spans import RATE
 from curator.text import clock
 from curator.tui import palette
-from curator.tui.lines import words
-from curator.tui.timeline import GUTTER
+from curator.tui.timeline import GUTTER, ruler
 
 PAGE = 8 * RATE
 LEAD_IN = 3 * RATE // 2  # centres an excerpt on its page
@@ -35,14 +34,12 @@ def paint_spectrogram(transport: Transport, width: int, height: int, colour: boo
     if columns < 20:
         return []
     rows = _page(transport.case.recording, start, columns, height - 1, colour) if height > 1 else []
-    ruler = list(" " * columns)
+    labels = list(" " * columns)
     for second in range(-(-start // RATE), (start + PAGE) // RATE + 1):
         label, column = f"╵{clock(second)}", (second * RATE - start) * columns // PAGE
         if second % 2 == 0 and column + len(label) <= columns and second * RATE <= transport.samples:
-            ruler[column : column + len(label)] = label
-    playhead = (position - start) * columns // PAGE
-    before, after = "".join(ruler[:playhead]), "".join(ruler[playhead + 1 :])
-    return [*rows, words(" " * GUTTER, (before, palette.MUTED), ("▲", palette.KEY), (after, palette.MUTED))]
+            labels[column : column + len(label)] = label
+    return [*rows, ruler("".join(labels), (position - start) * columns // PAGE)]
 
 
 @lru_cache(maxsize=4)

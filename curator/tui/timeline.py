@@ -34,15 +34,19 @@ def paint_timeline(transport: Transport, excluded: Sequence[Span], mark: int | N
     if mark is not None:
         kept[touched([(min(mark, position, samples - 1), max(mark, position) + 1)])] = "░"
     playhead = min(position * columns // samples, columns - 1)
-    axis = _axis(samples, columns)
     return [
         *_machine_lanes(transport, columns),
         _lane("Heard", heard, {"●": palette.HEARD, "○": palette.MUTED}),
         _lane("Kept", kept, {"x": f"bold {palette.BAD}", "━": palette.GOOD, "░": palette.WARNING}),
-        words(
-            " " * GUTTER, (axis[:playhead], palette.MUTED), ("▲", palette.KEY), (axis[playhead + 1 :], palette.MUTED)
-        ),
+        ruler(_axis(samples, columns), playhead),
     ]
+
+
+def ruler(labels: str, playhead: int) -> Text:
+    """Where the playhead passes over a label it lights a character up, so that the time stays legible."""
+    under = labels[playhead]
+    head = ("▲", palette.KEY) if under in " ╵" else (under, f"reverse {palette.KEY}")
+    return words(" " * GUTTER, (labels[:playhead], palette.MUTED), head, (labels[playhead + 1 :], palette.MUTED))
 
 
 def sample_at(column: int, width: int, samples: int) -> int:

@@ -1,0 +1,126 @@
+"""Time the review screen in a real pseudo-terminal, on the large project.
+
+Sound goes to miniaudio's null device, which asks for samples at a real one's pace. The time to sound is
+the time until it is handed the new clip; a real device's buffer comes on top.
+"""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import large_project
+from benchmarks.harness import report, scratch
+
+_WITH_NULL_DEVICE = """
+import os, sys, time, miniaudio
+from curator.audio.playback import Run
+from curator.cli.main import main
+
+device, take, log = miniaudio.PlaybackDevice, Run.take, int(sys.argv.pop(1))
+miniaudio.PlaybackDevice = lambda **options: device(**options | {"backends": [miniaudio.Backend.NULL]})
+
+def logged(run, wanted):
+    sound = take(run, wanted)
+    if not hasattr(run, "logged"):
+        run.logged = os.write(log, b"%f " % time.time())
+    return sound
+
+Run.take = logged
+main()
+"""
+RIGHT, UP = "\x1b[C", "\x1b[A"
+
+
+class Terminal:
+    def __init__(self, project: Path, auditor: str, columns: int, rows: int) -> None:
+        self.screen, child = pty.openpty()
+        self.sound_log, log = os.pipe()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        command = [sys.executable, "-c", _WITH_NULL_DEVICE, str(log), "-C", str(project), "review", "--as", auditor]
+        environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        environment |= {"COLUMNS": str(columns), "LINES": str(rows)}
+        started = time.time()
+        self.process = subprocess.Popen(
+            command, stdin=child, stdout=child, stderr=child, env=environment, pass_fds=[log]
+        )
+        os.close(child)
+        os.close(log)
+        self.first_screen = self._painted(b"Whisper", quiet=0.03) - started
+
+    def _painted(self, marker: bytes, quiet: float) -> float:
+        """Return when the burst of output that holds the marker ended."""
+        seen, last = b"", 0.0
+        while select.select([self.screen], [], [], quiet if seen and marker in seen else 30)[0]:
+            seen, last = seen + os.read(self.screen, 1 << 20), time.time()
+        if not seen or marker not in seen:
+            raise SystemExit(f"The screen never showed {marker!r}.")
+        return last
+
+    def press(self, keys: str, marker: str = "", quiet: float = 0.15) -> float:
+        started = time.time()
+        os.write(self.screen, keys.encode())
+        return self._painted(marker.encode(), quiet) - started
+
+    def open_clip(self, keys: str, marker: str) -> float:
+        """Return the time until the clip is both shown and sounding, and leave it paused."""
+        while select.select([self.sound_log], [], [], 0)[0]:
+            os.read(self.sound_log, 1 << 16)
+        started = time.time()
+        shown = self.press(keys, marker, quiet=0.015)
+        sounding = float(os.read(self.sound_log, 1 << 16).split()[0]) - started
+        self.press(" ", "Paused")
+        return max(shown, sounding)
+
+    def quit(self) -> None:
+        self.press("q", "Next:", quiet=0)
+        self.process.wait()
+        os.close(self.screen)
+        os.close(self.sound_log)
+
+
+def _report(name: str, seconds: list[float], target: float) -> None:
+    median, high = np.percentile(seconds, [50, 95]) * 1000
+    figure = f"{high:.0f} ms at the 95th percentile, median {median:.0f} ms, of {len(seconds)}"
+    report(f"review: {name}", figure, f"under {target * 1000:.0f} ms", bool(high < target * 1000))
+
+
+def run(project: Path) -> None:
+    starts = []
+    for _ in range(10):
+        terminal = Terminal(project, "b", 160, 48)
+        starts.append(terminal.first_screen)
+        terminal.quit()
+    _report("first screen", starts, 1)
+
+    for size in ((80, 24), (160, 48)):
+        terminal, where = Terminal(project, "a", *size), f"{size[0]}x{size[1]}"
+        terminal.press(" ", "Paused")
+        verdicts = [terminal.open_clip("v", "Saved") for _ in range(25)]
+        _report(f"verdict to next clip shown and sounding, {where}", verdicts, 0.15)
+        long = []
+        for _ in range(6):
+            terminal.press("r")
+            terminal.press(large_project.LONG_CLIP)
+            long.append(terminal.open_clip("\r", "3:00:00"))
+        _report(f"three-hour clip shown and sounding, {where}", long, 0.15)
+        keys = [terminal.press(key) for key in [RIGHT, UP, "3", "3", "+", "-", "m", RIGHT, "m", UP] * 5]
+        _report(f"key to paint on the three-hour clip, {where}", keys, 0.05)
+        dialogs = [
+            terminal.press(key) for key in ["?", "?", "l", RIGHT + "\x1b[B", "\x1b[27u", "n", "a", "\x1b[27u"] * 3
+        ]
+        _report(f"key to paint in dialogs, {where}", dialogs, 0.05)
+        terminal.quit()
+
+
+if __name__ == "__main__":
+    with scratch() as folder:
+        run(large_project.build(folder / "large").root)
