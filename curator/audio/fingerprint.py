@@ -1,8 +1,8 @@
 """Recognise a recording after it was trimmed, turned down or encoded again.
 
-A fingerprint has a code every 40 ms: the signs of how the balance between bands is changing, after Haitsma and Kalker
-(2002). Whisper has no harmonics, so this follows its formants instead of spectral peaks. The codes round each
-syllable's peak form a landmark. Equal landmarks propose how two recordings line up, and the codes confirm it.
+A fingerprint has a code every 40 ms: fifteen signs that say how the spectrum's broad shape is changing. Whisper has no
+harmonics, so this follows its formants instead of spectral peaks. About three times a second, two codes form a
+landmark. Equal landmarks propose how two recordings line up, and the codes confirm it.
 """
 
 import struct
@@ -25,15 +25,16 @@ SAME_RECORDING_SECONDS = 30  # longer than a jingle
 
 _HEADER = struct.Struct("<4sHQI")  # mark, version, samples, landmarks
 _MARK = b"ASFP"
-_EDGES_HERTZ = np.geomspace(400, 4800, 18)
-_BITS = 15
+_BANDS, _BITS, _HASHED_BITS = 17, 15, 13
+_EDGES_HERTZ = np.geomspace(400, 4800, _BANDS + 1)
+_RIPPLES = np.cos(np.outer(np.arange(0.5, _BANDS), np.arange(1, _BITS + 1)) * np.pi / _BANDS).astype(np.float32) / 3
 _TELLING = 1 << _BITS  # set where the sound is in the foreground: only there do codes count
-_REACH = 8  # frames to either side that make one code
+_REACH = 18  # frames to either side that make one code
 _CODE_SAMPLES = 2 * HOP
 _CODES_A_SECOND = RATE // _CODE_SAMPLES
 _COMPARED_REACH = 2 * _CODES_A_SECOND
 _MIN_TELLING_CODES = 12
-_MAX_WRONG_BITS = 0.29  # unrelated sound gets half of them wrong
+_MAX_WRONG_BITS = 0.3  # unrelated sound gets half of them wrong
 _MAX_FRUITLESS_OFFSETS = 100
 
 Mask = NDArray[np.bool_]
@@ -80,9 +81,8 @@ class Fingerprinter:
     """Takes a recording's spectrogram piece by piece."""
 
     def __init__(self) -> None:
-        self._held = np.zeros((_REACH, len(_EDGES_HERTZ) - 1), np.float32)
-        self._codes: list[NDArray[np.uint16]] = []
-        self._levels: list[Floats] = []
+        self._held = np.zeros((_REACH, _BANDS), np.float32)
+        self._parts: list[tuple[NDArray[np.uint16], Floats, Floats]] = []  # each frame's code, level and doubt
 
     def add(self, spectrum: Floats) -> None:
         self._add_bands(band_power(spectrum, _EDGES_HERTZ))
@@ -90,34 +90,47 @@ class Fingerprinter:
     def _add_bands(self, bands: Floats) -> None:
         power = np.concatenate([self._held, bands])
         self._held = power[-2 * _REACH :]
-        for lag in (1, 1, 2, 4):  # a smooth window of nine frames
-            power = power[lag:] + power[:-lag]
+        power = _smoothed(power, 1, 1, 2, 4)
         total = power.sum(axis=1, keepdims=True)
-        level = np.log(power + total * 1e-4 + 1e-20)
-        balance = level[:, 2:] - level[:, :-2]
-        change = balance[_REACH:] - balance[:-_REACH]
+        floor = _smoothed(total, 1, 1, 2, 4, 8) * 0.002 + 1e-20  # hides what a codec does to the pauses
+        shape = _smoothed(np.log(power[8:-8] + floor), 1, 1, 2) @ _RIPPLES
+        change = shape[8:] - shape[:-8]
         codes = np.packbits(change > 0, axis=1, bitorder="little").view("<u2")[:, 0]
-        changing = np.abs(change).mean(axis=1) > 0.1  # in silence or a steady tone, the signs mean nothing
-        self._codes.append(codes | changing * np.uint16(_TELLING))
-        self._levels.append(decibels(total[_REACH // 2 : -_REACH // 2, 0]))
+        size = np.abs(change)
+        changing = size.mean(axis=1) > 0.1  # in silence or a steady tone, the signs mean nothing
+        doubt = np.exp(size[:, :_HASHED_BITS] / -0.15).sum(axis=1)
+        self._parts.append((codes | changing * np.uint16(_TELLING), decibels(total[14:-14, 0]), doubt))
 
     def finish(self, samples: int) -> Fingerprint:
-        self._add_bands(np.zeros((2 * _REACH, self._held.shape[1]), np.float32))
-        codes, level = np.concatenate(self._codes), np.concatenate(self._levels)
+        self._add_bands(np.zeros((2 * _REACH, _BANDS), np.float32))
+        codes, level, doubt = map(np.concatenate, zip(*self._parts, strict=True))
         tops = np.maximum.reduceat(level, np.arange(0, len(level), 10))
         nearby = np.repeat(around(tops, 8).max(axis=1), 10)[: len(level)]
         codes[(level < nearby - 13) | (level < np.percentile(tops, 90) - 35)] &= _TELLING - 1
         codes = codes[: samples // _CODE_SAMPLES * 2]
+        return Fingerprint(samples, codes[::2].copy(), *_landmarks(codes, doubt[: len(codes)]))
 
-        inner = np.arange(4, len(codes) - 9)
-        peaks = inner[(level[inner] > level[inner - 1]) & (level[inner] >= level[inner + 1])]
-        peaks = peaks[(codes[peaks] >= _TELLING) & (level[peaks] == around(level, 10)[peaks].max(axis=1))]
-        hashes = (codes[peaks - 4] >> 1 & 0x1FFF).astype(np.uint32) << 13 | codes[peaks + 9] >> 1 & 0x1FFF
-        return Fingerprint(samples, codes[::2].copy(), hashes, peaks.astype(np.uint32))
+
+def _smoothed(rows: Floats, *lags: int) -> Floats:
+    """Average over a window as long as the lags together; the result is that much shorter."""
+    for lag in lags:
+        rows = rows[lag:] + rows[:-lag]
+    return rows * 0.5 ** len(lags)
+
+
+def _landmarks(codes: NDArray[np.uint16], doubt: Floats) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Pair codes 200 ms apart, wherever their signs are least likely to flip."""
+    doubt = np.where(codes[5:-5] >= _TELLING, doubt[:-10] + doubt[10:], np.inf)
+    least = np.pad(doubt, 5, constant_values=np.inf)
+    for lag in (1, 2, 3, 4):
+        least = np.minimum(least[lag:], least[:-lag])
+    chosen = np.flatnonzero((doubt == least) & np.isfinite(doubt))
+    halves = codes.astype(np.uint32) % (1 << _HASHED_BITS)
+    return halves[chosen] << _HASHED_BITS | halves[chosen + 10], (chosen + 5).astype(np.uint32)
 
 
 def fingerprint_wav(path: Path, start: int = 0, end: int | None = None) -> bytes:
-    """Fingerprint a working copy, or a span of its samples, in about 65 bytes a second."""
+    """Fingerprint a working copy, or a span of its samples, in about 75 bytes a second."""
     pieces = Pieces(block * np.float32(1 / FULL_SCALE) for block in read_blocks(path, start, end))
     fingerprinter = Fingerprinter()
     for _, spectrum in pieces:
