@@ -16,6 +16,7 @@ from curator.text import suggestion
 
 MAX_MEGABYTES = 50
 MAX_ROWS = 1_000_000
+MAX_LINE_BYTES = 100_000
 HEADER_SEARCH_ROWS = 50
 SEPARATORS = ",;\t|"
 SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
@@ -124,6 +125,8 @@ def _bytes(path: Path) -> bytes:
     if len(data) > MAX_MEGABYTES * 10**6 or max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
         limits = f"{MAX_MEGABYTES} MB and {MAX_ROWS:,} lines"
         raise CuratorError(f"{path} is over the limit for a table, which is {limits}.", "Split it into several.")
+    if max(map(len, data.splitlines()), default=0) > MAX_LINE_BYTES:
+        raise CuratorError(f"{path} has a line of over {MAX_LINE_BYTES:,} bytes.", "Check that it is a table.")
     return data
 
 

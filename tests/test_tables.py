@@ -67,6 +67,7 @@ def test_rows_know_the_line_they_start_on(read):
         ("file,license\na,CC0\nsleep, tapping.webm,CC0\n", "line 3: it has more cells"),
         ('file,license\na,"CC0\nb,CC0\n', "line 2: its cells cannot be told apart"),
         (CLEAN.encode("utf-16-le"), "NUL"),
+        pytest.param("file,license\n" + "," * 200_000, "a line of over", id="endless line"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(read, content, message):

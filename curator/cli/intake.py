@@ -84,7 +84,7 @@ def fetch(
     from curator.intake import fetch
 
     report = fetch.fetch(open_project(), fetch.Wanted(clips, languages, limit, retry), cookies)
-    _finish(report, "`curator fetch --retry` tries the failed clips again.")
+    _finish(report, "`curator fetch --retry` tries again those that `curator list` shows as failed.")
 
 
 def _finish(report: "Report", remedy: str) -> None:

@@ -43,6 +43,10 @@ class Addition:
 
 def gather(project: Project, arguments: Iterable[str], stated: Details) -> list[Addition]:
     """List the recordings that these files, folders, tables and links stand for."""
+    for name, value in vars(stated).items():
+        if re.search("[\ud800-\udfff]", value):  # how Python keeps an argument's undecodable bytes
+            raise CuratorError(f"--{name} is not valid text.", "Set the terminal to UTF-8, or use a table.")
+    stated = Details(**{name: value.strip() for name, value in vars(stated).items()})
     here = FileFinder(Path())
     additions: list[Addition] = []
     for argument in arguments:

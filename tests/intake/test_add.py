@@ -107,6 +107,10 @@ def test_a_file_needs_a_language_of_the_project(cli, ana):
     assert "not one of this project's languages" in cli("add", ana, "--language", "Klingon", status=1).err
 
 
+def test_an_option_that_is_not_text_is_refused(cli, ana):
+    assert "--title is not valid text" in cli("add", ana, *STATED, "--title", "caf\udce9", status=1).err
+
+
 def test_a_table_as_a_spreadsheet_saves_it(cli, root, tmp_path):
     recording(tmp_path / "Été.wav")
     lines = ["My clips;;;", ";;;", "File;Language;Licence;Speaker;Title", "Été.wav;French;CC BY 4.0;Zoé;'=pluie", ";;;"]
