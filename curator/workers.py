@@ -1,16 +1,14 @@
 """Run a batch on every core, or on a Dask cluster, behind one Executor interface."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
-from multiprocessing.process import BaseProcess
+from concurrent.futures import Executor, as_completed
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
+from baseline.workers import core_count, local_pool
 from curator.errors import CuratorError
+
+__all__ = ["core_count", "each_finished", "pool"]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,26 +16,9 @@ Result = TypeVar("Result")
 SCHEDULER_TIMEOUT_SECONDS = 10
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def pool(scheduler: str | None = None) -> Iterator[Executor]:
-    """Yield a process for each core, or the cluster whose scheduler is at this address."""
-    if scheduler:
-        with _cluster(scheduler) as cluster:
-            yield cluster
-        return
-    executor = ProcessPoolExecutor(core_count(), initializer=_follow_parent)
-    try:
-        yield executor
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.kill()
-        raise
-    finally:
-        executor.shutdown(cancel_futures=True)
+def pool(scheduler: str | None = None) -> AbstractContextManager[Executor]:
+    """Give a process for each core, or the cluster whose scheduler is at this address."""
+    return _cluster(scheduler) if scheduler else local_pool()
 
 
 def each_finished(
@@ -55,17 +36,6 @@ def each_finished(
                 yield item, error
 
     return outcomes()
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even when it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_after, args=(multiprocessing.parent_process(),), daemon=True).start()
-
-
-def _exit_after(parent: BaseProcess) -> None:
-    parent.join()
-    os._exit(1)
 
 
 @contextmanager
