@@ -1,6 +1,8 @@
 """Count what became of every recording, from search hit to verdict."""
 
-from sqlalchemy import Connection, func, select
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
 
 from curator.catalog.schema.corpus import clips, sources
 from curator.catalog.schema.search import search_hits
@@ -12,12 +14,14 @@ def source_counts(db: Connection) -> tuple[int, int]:
     return known, db.execute(select(func.count(search_hits.c.source_id.distinct()))).scalar_one()
 
 
-def without_audio(db: Connection) -> list[tuple[str | None, str | None, int]]:
-    """Count the recordings that were never converted, by the filter's reason and by their clip's state."""
-    causes = sources.c.filtered_reason, clips.c.state
-    query = select(*causes, func.count()).select_from(sources.outerjoin(clips)).where(clips.c.sha256.is_(None))
-    return list(db.execute(query.group_by(*causes)).tuples())
+def without_audio(db: Connection) -> list[Row[Any]]:
+    """Count the recordings that were never converted, by the filter's reason, the state and the kind of failure."""
+    failure = func.substr(clips.c.failure, 1, func.instr(clips.c.failure, ":") - 1)  # the rest may hold a path
+    causes = sources.c.filtered_reason, clips.c.state, failure.label("failure")
+    query = select(*causes, func.count().label("recordings")).select_from(sources.outerjoin(clips))
+    return list(db.execute(query.where(clips.c.sha256.is_(None)).group_by(*causes)))
 
 
 def state_counts(db: Connection) -> dict[str, int]:
-    return dict(db.execute(select(clips.c.state, func.count()).group_by(clips.c.state)).tuples().all())
+    rows = db.execute(select(clips.c.state, func.count().label("clips")).group_by(clips.c.state))
+    return {row.state: row.clips for row in rows}

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, Row, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, license_evidence, people
 from curator.catalog.schema.release import release_clips, releases, settlements
 from curator.catalog.schema.screening import fingerprints
+from curator.rules.licenses import license_terms
 
 
 def recorded_releases(db: Connection) -> dict[str, Row[Any]]:
@@ -28,14 +29,17 @@ def people_with_sides(db: Connection) -> list[Row[Any]]:
     return list(db.execute(select(*columns).outerjoin(settlements)))
 
 
-def latest_evidence(db: Connection) -> dict[str, Row[Any]]:
-    """Return, for each clip with audio, the last check that found a licence or found the video gone."""
-    telling = license_evidence.c.license.is_not(None) | ~license_evidence.c.available
-    of_clip = license_evidence.c.source_id == clips.c.source_id
-    last = select(func.max(license_evidence.c.id)).where(of_clip, telling).correlate(clips).scalar_subquery()
-    found = clips.join(license_evidence, license_evidence.c.id == last)
-    query = select(clips.c.id.label("clip_id"), license_evidence).select_from(found)
-    return {row.clip_id: row for row in db.execute(query.where(clips.c.sha256.is_not(None)))}
+def supporting_evidence(db: Connection) -> dict[str, Row[Any]]:
+    """Return, for each accepted clip, the last check that found its licence. A check outranks the user's word."""
+    query = select(clips.c.id.label("clip_id"), clips.c.license.label("shipped_under"), license_evidence)
+    query = query.join_from(clips, license_evidence, license_evidence.c.source_id == clips.c.source_id)
+    query = query.where(clips.c.approved.is_not(None), license_evidence.c.available)
+    rows = db.execute(query.order_by(license_evidence.c.method != "stated", license_evidence.c.id))
+    return {row.clip_id: row for row in rows if _same_terms(row.license, row.shipped_under)}
+
+
+def _same_terms(first: str | None, second: str | None) -> bool:
+    return first is not None and second is not None and license_terms(first) == license_terms(second)
 
 
 def record_release(

@@ -45,7 +45,7 @@ def take_snapshot(db: Connection) -> Snapshot:
         people={row.id: row.person for row in rows.values() if row.person},
         released={place.clip_id: place.split for place in released},
     )
-    return Snapshot(corpus, rows, releases.latest_evidence(db))
+    return Snapshot(corpus, rows, releases.supporting_evidence(db))
 
 
 def _twins(rows: Iterable[Row[Any]]) -> Iterator[Overlap]:

@@ -34,7 +34,6 @@ def write_datasheet(release: Path, record: Record, entries: Sequence[Entry]) -> 
         shares=[[name, *(_share(parts, split) for split in SPLITS)] for name, parts in languages.items()],
         licenses=sorted(Counter(parts[0].license for parts in clips.values()).items()),
         checked=checked[:1] + checked[-1:],
-        stale=sum(_is_stale(parts[0], record) for parts in clips.values()),
         admitted=sum(bool(parts[0].evidence and parts[0].evidence.admitted_despite) for parts in clips.values()),
         adjudicated=sum(parts[0].adjudicated for parts in clips.values()),
         flags=sorted(Counter(meanings.get(flag, flag) for entry in entries for flag in entry.flags).items()),
@@ -73,10 +72,6 @@ def _by_split(name: str, entries: Sequence[Entry]) -> list[object]:
 def _share(entries: Sequence[Entry], split: str) -> str:
     parts = [entry for entry in entries if entry.split == split]
     return f"{_seconds(parts) / (_seconds(entries) or 1):.0%} ({_speakers(parts)})"
-
-
-def _is_stale(entry: Entry, record: Record) -> bool:
-    return bool(entry.video_id) and (entry.evidence is None or entry.evidence.checked < record.history.fresh_from)
 
 
 def _agreement(figures: Agreement) -> list[object]:

@@ -24,6 +24,7 @@ class Draft:
     snapshot: Snapshot
     plan: Plan
     failures: Failures
+    unchecked: int  # videos that ship on old evidence
 
 
 def draft_release(project: Project, without: Collection[str], settle: Mapping[str, str]) -> Draft:
@@ -38,7 +39,7 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
     # Their unaccepted clips are screened too: one of those can show that two people are one.
     taking_part = before.taking_part()
     screen_missing(project, [clip for clip, person in before.people.items() if person in taking_part])
-    unchecked = recheck_stale(project, [cut.id for cut in before.cuts if cut.language not in without])
+    unchecked = recheck_stale(project, [cut.id for cut in before.cuts if cut.language not in without], read_pages=True)
     ledger.mark_leaks(project)
 
     with project.reading() as db:
@@ -56,4 +57,4 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
         dates = [snapshot.evidence[clip].checked_at[:10] for clip in stale if clip in snapshot.evidence]
         say(f"The licences of {counted(len(stale), 'video')} could not be checked again. {unchecked.why}")
         say(f"They ship on evidence from as early as {min(dates, default='an unknown date')}; the release says so.")
-    return Draft(snapshot, plan, failures)
+    return Draft(snapshot, plan, failures, len(stale))

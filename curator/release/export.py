@@ -108,7 +108,7 @@ def _record(
         max_minutes_a_person=settings.max_minutes_a_person,
         extra_licenses=list(settings.extra_licenses),
         manifest_sha256=layout.manifest_hash(entries),
-        history=gather_history(project, version, draft.snapshot, draft.plan, entries),
+        history=gather_history(project, version, draft, entries),
     )
 
 

@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection
 
-from curator import timestamps
 from curator.catalog import funnel, releases
 from curator.catalog.states import Chains, standing_verdicts
 from curator.project import Project
 from curator.release import layout
 from curator.release.corpus import Snapshot
+from curator.release.draft import Draft
 from curator.release.plan import Plan
 from curator.release.shapes import Agreement, Changes, Entry, History, Listening, Omission, Step
 from curator.release.trimming import Reason
@@ -19,18 +19,16 @@ from curator.review.agreement import agreement_of
 from curator.review.listening import listening_of
 from curator.rules.consensus import State
 from curator.rules.languages import language_name
-from curator.rules.licenses import EVIDENCE_DAYS
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, latest
 
-UNFETCHED = {State.FAILED: "could not be downloaded or converted", State.HELD: "gone, or its licence changed"}
 UNACCEPTED = {State.PENDING: "awaiting two verdicts", State.DISPUTED: "disputed", State.HELD: "held"}
 
 
-def gather_history(project: Project, version: str, snapshot: Snapshot, plan: Plan, entries: Sequence[Entry]) -> History:
+def gather_history(project: Project, version: str, draft: Draft, entries: Sequence[Entry]) -> History:
     with project.reading() as db:
         decided = {clip: chains for clip, chains in standing_verdicts(db).items() if len(latest(chains)) >= 2}
-        steps = _steps(db, snapshot, plan, decided)
+        steps = _steps(db, draft.snapshot, draft.plan, decided)
         changes = _changes(db, version, entries)
     decisions = Counter(auditor for chains in decided.values() for auditor in latest(chains))
     agreement = agreement_of(project)
@@ -41,9 +39,9 @@ def gather_history(project: Project, version: str, snapshot: Snapshot, plan: Pla
     return History(
         criteria={name: criterion.text for name, criterion in project.settings.criteria.items()},
         min_seconds=project.settings.review.min_seconds,
-        fresh_from=timestamps.days_ago(EVIDENCE_DAYS)[:10],
+        unchecked=draft.unchecked,
         steps=steps,
-        omissions=_omissions(plan),
+        omissions=_omissions(draft.plan),
         absent_languages=[code for code in project.settings.languages if code not in present],
         # Numbered by their count, which tells nothing of their names.
         auditors={f"Auditor {rank}": count for rank, (_, count) in enumerate(decisions.most_common(), 1)},
@@ -56,8 +54,10 @@ def gather_history(project: Project, version: str, snapshot: Snapshot, plan: Pla
 def _steps(db: Connection, snapshot: Snapshot, plan: Plan, decided: Mapping[str, Chains]) -> list[Step]:
     known, searched = funnel.source_counts(db)
     unfetched: Counter[str] = Counter()
-    for filtered, state, count in funnel.without_audio(db):
-        unfetched[filtered or UNFETCHED.get(State(state or State.CANDIDATE), "not fetched yet")] += count
+    for row in funnel.without_audio(db):
+        failed = f"could not be fetched ({row.failure or 'unknown'})"
+        causes = {State.FAILED: failed, State.HELD: "gone, or its licence changed"}
+        unfetched[row.filtered_reason or causes.get(row.state, "not fetched yet")] += row.recordings
     unaccepted = Counter(
         UNACCEPTED.get(clip.state) or _rejection(decided.get(clip.id, {}))
         for clip in snapshot.clips.values()

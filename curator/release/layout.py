@@ -20,8 +20,9 @@ CHECKSUMS = "SHA256SUMS"
 FINGERPRINTS = "fingerprints.jsonl"
 SCORES = "scores"
 RUNNER = "baseline"
-MAX_MEGABYTES = 200  # of one text file; a manifest of 1,000 hours takes about 20
-FOLDER_VIEWS = {".DS_Store", "Thumbs.db"}  # left by merely opening the folder
+MAX_MEGABYTES = 500  # of one text file; the fingerprints of 1,000 hours take about 320
+# Python, Finder and Explorer leave these by merely using the folder.
+LITTER = re.compile(r"__pycache__|\.DS_Store|\._.*|Thumbs\.db")
 RESTORE = "Get the release again from whoever made it."
 
 Model = TypeVar("Model", bound=Stored)
@@ -32,9 +33,9 @@ def read_record(release: Path) -> Record:
         hint = "Name a release's folder, such as releases/1.0."
         raise CuratorError(f"{release} has no {RECORD}: it is not a release, or that file is missing.", hint)
     data = _bytes(release / RECORD)
-    if (found := _parsed(_Versioned, data, RECORD).format) > FORMAT:
+    if (found := _parsed(_Versioned, data, str(release / RECORD)).format) > FORMAT:
         raise CuratorError(f"{release} is in format {found}, from a newer version.", "Upgrade asmr-curator.")
-    return _parsed(Record, data, RECORD)
+    return _parsed(Record, data, str(release / RECORD))
 
 
 def write_record(release: Path, record: Record) -> None:
@@ -47,7 +48,7 @@ def read_manifest(release: Path) -> list[Entry]:
 
 def read_lines(path: Path, model: type[Model]) -> list[Model]:
     lines = enumerate(_bytes(path).splitlines(), 1)
-    return [_parsed(model, line, f"{path.name}, line {number},") for number, line in lines if line.strip()]
+    return [_parsed(model, line, f"{path}, line {number},") for number, line in lines if line.strip()]
 
 
 def by_clip(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -74,7 +75,7 @@ def files_in(release: Path, folder: str = "") -> Iterator[str]:
         children = sorted(listing, key=lambda child: child.name)
     for child in children:
         path = folder + child.name
-        if path in (SCORES, CHECKSUMS) or child.name in ("__pycache__", *FOLDER_VIEWS):
+        if path in (SCORES, CHECKSUMS) or LITTER.fullmatch(child.name):
             continue
         if child.is_dir(follow_symlinks=False):
             yield from files_in(release, path + "/")

@@ -8,7 +8,7 @@ from curator.errors import CuratorError
 from curator.release import splits, trimming
 from curator.release.groups import Group, Member, distinct, form_groups
 from curator.release.shapes import SPLITS
-from curator.release.trimming import Cut, LeftOut, Overlap, Reason
+from curator.release.trimming import Cut, LeftOut, Overlap
 from curator.rules.languages import language_name
 from curator.rules.spans import RATE
 from curator.settings import Release
@@ -58,12 +58,11 @@ def make_plan(corpus: Corpus, settings: Release, settle: Mapping[str, str]) -> P
     fixed = {group.id: side for group in distinct(groups) for side in group.sides}
     group_of = {cut.id: groups[cut.member].id for cut in corpus.cuts if cut.member}
 
-    stranded = {clip for clip, group in group_of.items() if corpus.released.get(clip) not in (None, fixed.get(group))}
+    sides_now = {clip: fixed.get(groups[person].id) for clip, person in corpus.people.items()}
+    stranded = {clip for clip, split in corpus.released.items() if sides_now.get(clip, split) != split}
     trimming.ship_copies_once(corpus.cuts, corpus.overlaps, stranded)
     by_person = defaultdict(list)
     for cut in corpus.cuts:
-        if cut.id in stranded:
-            cut.keep([], Reason.OTHER_SIDE)
         by_person[cut.person].append(cut)
     for cuts in by_person.values() if settings.max_minutes_a_person else ():
         trimming.cap_person(cuts, round((settings.max_minutes_a_person or 0) * 60 * RATE))
@@ -106,7 +105,7 @@ def refuse_short_languages(plan: Plan) -> None:
 
 
 def _settle(groups: Mapping[str, Group], settle: Mapping[str, str]) -> dict[str, str]:
-    settlements = {}
+    settlements: dict[str, str] = {}
     for member_id, side in settle.items():
         group = groups[member_id]
         if side not in group.sides or len(group.released_in) < 2:

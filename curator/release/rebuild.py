@@ -96,7 +96,9 @@ class _Maker:
         local, remote = [], []
         for parts in clips:
             kept = [self._compare(part) for part in parts if (self.staging / part.path).is_file()]
-            if len(kept) == len(parts) and all(result.usable for result in kept):
+            if self.sources.is_withdrawn(parts[0]):
+                yield [Rebuilt(part, Match.VANISHED, "Its speaker has withdrawn.") for part in parts]
+            elif len(kept) == len(parts) and all(result.usable for result in kept):
                 yield kept
             elif file := self.sources.local(parts[0]):
                 local.append((parts, file))

@@ -127,7 +127,7 @@ class History(Stored):
 
     criteria: dict[str, str]
     min_seconds: float
-    fresh_from: str  # licence evidence from before this date was too old
+    unchecked: int  # videos whose licence evidence was too old and could not be renewed
     steps: list[Step]
     omissions: list[Omission]
     absent_languages: list[str]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.audio.convert import convert
+from curator.catalog import tombstones
 from curator.catalog.withdrawal import added_files
 from curator.errors import CuratorError
 from curator.files import sha256_of
@@ -24,11 +25,20 @@ if TYPE_CHECKING:
 
 
 class Sources(ExitStack):
-    def __init__(self, places: Sequence[Path], youtube: YouTube, cookies: Path | None) -> None:
+    def __init__(
+        self, places: Sequence[Path], youtube: YouTube, cookies: Path | None, project: Project | None = None
+    ) -> None:
         super().__init__()
+        self._project = project
         self._files = [file for place in places for file in _files_at(place)]
         self._youtube, self._cookies = youtube, cookies
         self._hash = cache(sha256_of)
+
+    def is_withdrawn(self, entry: Entry) -> bool:
+        if self._project is None:
+            return False
+        with self._project.reading() as db:
+            return tombstones.is_withdrawn(db, entry.clip)
 
     def local(self, entry: Entry) -> Path | None:
         """Prefer the very file that was added, under any name; else take one that has its name or its video's id."""
@@ -71,7 +81,7 @@ def sources_for(release: Path, folder: Path | None, places: Sequence[Path], cook
     project = Project(root)
     with project.reading() as db:
         added = [Path(row.path) for row in added_files(db)]
-    return Sources([*places, *filter(Path.is_file, added)], project.settings.youtube, cookies)
+    return Sources([*places, *filter(Path.is_file, added)], project.settings.youtube, cookies, project)
 
 
 def convert_as_recorded(source: Path, destination: Path, entry: Entry) -> int:

@@ -12,7 +12,9 @@ from curator.release.shapes import SPLITS
 from curator.rules.names import digest
 
 AT_ONCE = 8  # groups whose 6,561 placements are all tried together
+AGAIN_AT_ONCE = 6
 ROUNDS = 40
+IDLE_ROUNDS = 8  # in a row with no gain, after which the search ends
 EMPTY_COST = 1000.0  # a language missing from a split outweighs any imbalance
 
 Times = Mapping[str, Mapping[str, int]]  # group to language to samples
@@ -34,9 +36,9 @@ def assign(times: Times, fixed: Mapping[str, str], shares: Sequence[float], seed
         waiting = [group for group in np.argsort(-spoken, kind="stable") if spoken[group] and places[group] < 0]
         for first in range(0, len(waiting), AT_ONCE):
             _place_best(waiting[first : first + AT_ONCE], parts, places, goal)
+    if not _filled(parts, places).all():
+        _cover(parts, places, free)
     _improve(parts, places, free, goal, random.Random(seed))
-    if not _filled(parts, places).all() and _cover(parts, places, free):
-        _improve(parts, places, free, goal, random.Random(seed))
     return {group: SPLITS[place] for group, place in zip(groups, places, strict=True)}
 
 
@@ -59,10 +61,12 @@ def _place_best(chosen: Sequence[int], parts: Floats, places: Places, goal: Floa
     places[rows] = -1
     options, tables = _placements(len(rows))
     added = (tables.reshape(-1, len(rows)) @ spoken[rows]).reshape(len(options), len(SPLITS), -1)
-    filled = _filled(spoken, places) + added
-    costs = ((filled - goal[:, None]) ** 2 + EMPTY_COST * (filled == 0)).sum(axis=(1, 2))
-    # Rounding lets the seeded order, not a machine's last bits, decide between equals.
-    places[rows] = options[costs.round(9).argmin()]
+    places[rows] = options[_cost(_filled(spoken, places) + added, goal).argmin()]
+
+
+def _cost(filled: Floats, goal: Floats) -> Floats:
+    """Rounding lets the seeded order, not a machine's last bits, decide between equals."""
+    return ((filled - goal[:, None]) ** 2 + EMPTY_COST * (filled == 0)).sum(axis=(-2, -1)).round(9)
 
 
 def _improve(parts: Floats, places: Places, free: NDArray[np.bool_], goal: Floats, chance: random.Random) -> None:
@@ -72,17 +76,18 @@ def _improve(parts: Floats, places: Places, free: NDArray[np.bool_], goal: Float
     for speakers in (speaks & free[:, None]).T:
         neighbours = free & speaks[:, speaks[speakers].any(axis=0)].any(axis=1)
         circles |= {tuple(np.flatnonzero(speakers).tolist()), tuple(np.flatnonzero(neighbours).tolist())}
-    alone = speaks[free].sum(axis=1).max(initial=1) == 1 and all(len(circle) <= AT_ONCE for circle in circles)
-    for _ in range(0 if alone else ROUNDS):
+    costs = [_cost(_filled(parts, places), goal)]
+    while len(costs) <= ROUNDS and (len(costs) <= IDLE_ROUNDS or costs[-1] < costs[-1 - IDLE_ROUNDS]):
         for circle in sorted(circles - {()}):
-            _place_best(sorted(circle, key=lambda _: chance.random())[: AT_ONCE - 1], parts, places, goal)
+            _place_best(sorted(circle, key=lambda _: chance.random())[:AGAIN_AT_ONCE], parts, places, goal)
+        costs.append(_cost(_filled(parts, places), goal))
 
 
-def _cover(parts: Floats, places: Places, free: NDArray[np.bool_]) -> bool:
+def _cover(parts: Floats, places: Places, free: NDArray[np.bool_]) -> None:
     """Fill as many splits as can be filled, exactly: people with several languages can trap the local search."""
     speaks = (parts[free] > 0).T
     if speaks.sum(axis=0).max(initial=1) == 1:
-        return False
+        return
     from scipy import optimize, sparse
 
     groups, sides = speaks.shape[1], len(SPLITS)
@@ -94,4 +99,3 @@ def _cover(parts: Floats, places: Places, free: NDArray[np.bool_]) -> bool:
     rules = [optimize.LinearConstraint(one_place, 1, 1), optimize.LinearConstraint(present, wanted.astype(float))]
     best = optimize.milp(gaps, constraints=rules, integrality=np.ones(gaps.size), bounds=optimize.Bounds(0, 1))
     places[free] = best.x[: groups * sides].reshape(groups, sides).argmax(axis=1)
-    return True

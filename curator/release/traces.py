@@ -1,4 +1,4 @@
-"""Find every trace of one person in a project, without changing anything."""
+"""Find every trace of one person in a project. It screens what is unscreened, and deletes nothing."""
 
 import mmap
 import os
@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from baseline.cache import Cache
-from curator.catalog import people, releases, withdrawal
+from curator.catalog import people, releases, tombstones, withdrawal
 from curator.catalog.clips import find_clip
 from curator.errors import CuratorError
 from curator.files import sha256_of
@@ -20,6 +20,7 @@ from curator.release import layout
 from curator.release.corpus import take_snapshot
 from curator.review.packet import Packet, is_tar
 from curator.rules import names
+from curator.screening.stage import screen_missing
 
 SQLITE_MARK = b"SQLite format 3\0"
 SHORTEST_SOUGHT_NAME = 4  # bytes; a shorter one turns up everywhere by chance
@@ -35,7 +36,7 @@ class Traces:
     neighbours: list[str]  # other people with clips from the same channels
     releases: list[Path] = field(default_factory=list)
     backups: list[Path] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)  # packets and originals inside the project
+    files: list[Path] = field(default_factory=list)  # packets, originals and loose WAVs inside the project
     caches: list[Cache] = field(default_factory=list)
     out_of_reach: list[str] = field(default_factory=list)
 
@@ -59,6 +60,10 @@ class Traces:
 def find_traces(project: Project, typed: str, keep: Collection[str]) -> Traces:
     with project.reading() as db:
         person = people.merged_id(db, people.find_person(db, typed))
+        begun = tombstones.is_withdrawn(db, person)
+    if not begun:  # later, their audio may be gone already
+        screen_missing(project)
+    with project.reading() as db:
         everyone, clips = withdrawal.all_people(db), withdrawal.all_clips(db)
         own = {clip.id for clip in clips if clip.person == person}
         pairs = [{overlap.clip, overlap.other} for overlap in take_snapshot(db).corpus.overlaps]
@@ -124,6 +129,7 @@ def mentions(project: Project, sought: Collection[str]) -> list[Path]:
 
 def _search_folder(project: Project, traces: Traces) -> None:
     """Releases, backups and packets are told by their contents, wherever in the project they were put."""
+    clip_ids = traces.clip_ids
     for path in _files(project):
         try:
             if path.name == layout.RECORD and (path.parent / layout.MANIFEST).exists():
@@ -131,11 +137,15 @@ def _search_folder(project: Project, traces: Traces) -> None:
                 if clips := traces.clips_in(path.parent):
                     traces.releases.append(path.parent)
                     traces.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
-            elif path.suffix == ".wav" or path == project.catalog.path:
+            elif path.suffix == ".wav":
+                stray = path.parent != project.audio and path.parent.parent not in traces.releases
+                if stray and path.stem.partition("-")[0] in clip_ids:
+                    traces.files.append(path)
+            elif path == project.catalog.path:
                 continue
             elif _is_sqlite(path):
                 traces.backups.append(path)
-            elif is_tar(path) and traces.clip_ids & Packet(path).clips.keys():
+            elif is_tar(path) and clip_ids & Packet(path).clips.keys():
                 traces.files.append(path)
         except (CuratorError, OSError) as error:
             traces.out_of_reach.append(f"{path}, which could not be searched: {getattr(error, 'message', error)}")

@@ -83,21 +83,22 @@ class Cut:
 def ship_copies_once(cuts: Sequence[Cut], overlaps: Iterable[Overlap], stranded: set[str]) -> None:
     """Leave shared sound to the earliest upload, else the longest clip, and heed exclusions made in any copy.
 
-    A stranded clip was released on another side. It comes first, so that its copies can't carry it across.
+    A stranded clip was released on a side that its person has left. Neither it nor its copies may carry it across.
     """
-    ranked = sorted(cuts, key=lambda cut: (cut.id not in stranded, cut.published or "~", -cut.samples, cut.id))
+    ranked = sorted(cuts, key=lambda cut: (cut.published or "~", -cut.samples, cut.id))
     by_id = {cut.id: cut for cut in ranked}
     rank = {cut.id: place for place, cut in enumerate(ranked)}
-    claims = {cut.id: cut.kept for cut in ranked}
+    for clip in stranded & by_id.keys():
+        by_id[clip].keep([], Reason.OTHER_SIDE)
     lost: dict[tuple[str, str, Reason], list[Span]] = defaultdict(list)
-    for stored in overlaps:
-        if stored.clip != stored.other and stored.clip in by_id and stored.other in by_id:
-            for overlap in (stored, stored.reversed()):
-                source = by_id[overlap.clip]
-                excluded = spans.complement(source.approved, source.samples)
-                lost[overlap.other, source.id, Reason.EXCLUDED_IN_COPY] += overlap.in_other(excluded)
-                if rank[source.id] < rank[overlap.other]:
-                    lost[overlap.other, source.id, Reason.COPY] += overlap.in_other(claims[source.id])
+    for overlap in (each for stored in overlaps for each in (stored, stored.reversed()) if each.other in by_id):
+        if overlap.clip in stranded:
+            lost[overlap.other, overlap.clip, Reason.OTHER_SIDE] += overlap.in_other([(overlap.start, overlap.end)])
+        elif source := by_id.get(overlap.clip):
+            excluded = spans.complement(source.approved, source.samples)
+            lost[overlap.other, source.id, Reason.EXCLUDED_IN_COPY] += overlap.in_other(excluded)
+            if rank[source.id] < rank[overlap.other]:
+                lost[overlap.other, source.id, Reason.COPY] += overlap.in_other(source.kept)
     for (clip, source_id, reason), stretches in sorted(lost.items()):
         cut = by_id[clip]
         rest = spans.subtract(cut.kept, stretches)

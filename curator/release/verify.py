@@ -47,7 +47,8 @@ def verify_release(release: Path, audio: bool = True) -> Findings:
     def fault_in(path: str) -> str | None:
         return _file_fault(release / path, path, checksums[path], wavs.get(path))
 
-    paths = sorted(present - strays)
+    found.faults += filter(None, map(fault_in, sorted(present - strays - wavs.keys())))
+    paths = sorted((present - strays) & wavs.keys())
     with ThreadPoolExecutor(core_count()) as threads:
         found.faults += filter(None, track(threads.map(fault_in, paths), "Verifying", len(paths)))
     if checksums.get(MANIFEST) != record.manifest_sha256:

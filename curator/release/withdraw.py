@@ -18,6 +18,8 @@ from curator.release.shapes import SPLITS, Fingerprint, Withdrawal
 from curator.release.traces import Traces, tombstone_keys
 from curator.rules import names
 
+LEFT = "It may still name them: delete it if you can do without it."
+
 
 def already_withdrawn(project: Project, typed: str) -> bool:
     """Recognise a finished withdrawal, and redo its last step in case that was cut short."""
@@ -32,14 +34,17 @@ def already_withdrawn(project: Project, typed: str) -> bool:
 
 
 def withdraw_person(project: Project, traces: Traces) -> Failures:
-    """Return the backups that could not be cleaned; any other failure stops it, to be run again."""
-    erasure = _erasure(project, traces)
+    """Return the releases and backups too damaged to clean. Any other failure stops it, to be run again."""
+    erasure, failures = _erasure(project, traces), Failures()
     with project.writing() as db:
         withdrawal.bury_all(db, erasure)  # from here on, nothing of theirs comes in or is exported
     for cache in traces.caches:
         cache.forget(traces.wav_sha256s)
     for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
-        _remove_from_release(release, traces.clips_in(release))
+        try:
+            _remove_from_release(release, traces.clips_in(release))
+        except CuratorError as error:
+            failures.add(str(release), f"{error.message} {LEFT}")
     for path in traces.files:
         path.unlink(missing_ok=True)
     for clip in traces.clips:
@@ -47,12 +52,11 @@ def withdraw_person(project: Project, traces: Traces) -> Failures:
     sweep(project)
     for unfinished in project.backups.glob(".*.part"):
         unfinished.unlink()
-    failures = Failures()
     for backup in filter(Path.exists, traces.backups):
         try:
             _erase_from_backup(Catalog(backup), erasure)
         except CuratorError as error:
-            failures.add(str(backup), f"{error.message} It may still name them: delete it if you can do without it.")
+            failures.add(str(backup), f"{error.message} {LEFT}")
     _erase(project.catalog, erasure)
     return failures
 
@@ -76,6 +80,10 @@ def _fingerprint_if_readable(path: Path) -> bytes | None:
 
 
 def _remove_from_release(release: Path, clips: Collection[str]) -> None:
+    for split in SPLITS:
+        for path in (release / split).glob("*.wav"):
+            if path.name.partition("-")[0] in clips:
+                path.unlink()
     record, before = layout.read_record(release), layout.read_manifest(release)
     fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
     runner = documents.runner_hashes(layout.read_checksums(release))
@@ -87,10 +95,6 @@ def _remove_from_release(release: Path, clips: Collection[str]) -> None:
         record.manifest_sha256 = hashes["manifest_after"]
         for run in scores.runs_of(release):
             scores.mark(run, scores.WITHDRAWN, "the release no longer holds all of it. Score the release again.")
-    for split in SPLITS:
-        for path in (release / split).glob("*.wav"):
-            if path.name.partition("-")[0] in clips:
-                path.unlink()
     documents.write_documents(release, record, entries, fingerprints, runner)
 
 

@@ -1,0 +1,162 @@
+import itertools
+import random
+from collections import defaultdict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from curator.errors import CuratorError
+from curator.release import splits, trimming
+from curator.release.groups import Member, distinct
+from curator.release.plan import Corpus, make_plan
+from curator.release.shapes import SPLITS
+from curator.release.trimming import Cut, Overlap
+from curator.rules import spans
+from curator.rules.spans import RATE
+from curator.settings import Release
+
+SHARES = (60, 20, 20)
+
+
+class World:
+    """Clips are windows on recordings, so the truth about copies is known without the planner's help."""
+
+    def __init__(self, chance):
+        self.chance, self.clips, self.merged = chance, {}, {}
+        self.sides, self.released, self.settled = defaultdict(set), {}, {}
+
+    def grow(self):
+        chance = self.chance
+        for _ in range(chance.randint(1, 9)):
+            member = f"p{chance.randrange(16):02}"
+            self.merged.setdefault(member, member)
+            tape = chance.choice([*self.clips.values()])["tape"] if self.clips and chance.random() < 0.15 else object()
+            length = int(chance.lognormvariate(4.5, 1.2) * RATE) + 3 * RATE
+            holes = [(at, at + chance.randrange(RATE)) for at in chance.sample(range(length), chance.randrange(3))]
+            self.clips[f"c{len(self.clips):03}"] = {
+                "member": member,
+                "language": chance.choice(["en", "en", "fr", "ko"]),
+                "tape": tape,
+                "at": chance.randrange(60 * RATE),
+                "length": length,
+                "approved": spans.complement(holes, length),
+            }
+        if chance.random() < 0.5:
+            kept, absorbed = (self.merged[chance.choice([*self.merged])] for _ in range(2))
+            self.merged = {member: kept if person == absorbed else person for member, person in self.merged.items()}
+
+    def corpus(self):
+        people = {name: self.merged[clip["member"]] for name, clip in self.clips.items()}
+        cuts = [
+            Cut(name, clip["language"], clip["member"], people[name], clip["length"], clip["approved"])
+            for name, clip in self.clips.items()
+        ]
+        overlaps = []
+        for (first, a), (second, b) in itertools.combinations(self.clips.items(), 2):
+            start, end = max(a["at"], b["at"]), min(a["at"] + a["length"], b["at"] + b["length"])
+            if a["tape"] is b["tape"] and start < end:
+                overlaps.append(Overlap(first, second, start - a["at"], end - a["at"], a["at"] - b["at"]))
+        members = [
+            Member(member, person, frozenset(self.sides[member]), self.settled.get(member))
+            for member, person in self.merged.items()
+        ]
+        return Corpus(cuts, members, overlaps, people, dict(self.released))
+
+    def on_tape(self, name, stretches):
+        return [(self.clips[name]["at"] + start, self.clips[name]["at"] + end) for start, end in stretches]
+
+
+@given(st.integers(0, 10**6), st.sampled_from([None, None, 1.5]))
+def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed, cap):
+    world, settings = World(random.Random(seed)), Release(seed=seed, max_minutes_a_person=cap)
+    shipped_before = []
+    for _ in range(5):
+        world.grow()
+        groups = distinct(world.corpus().groups())
+        settle = {group.members[0].id: min(group.sides) for group in groups if len(group.sides) > 1}
+        if settle:
+            with pytest.raises(CuratorError, match="more than one split"):
+                make_plan(world.corpus(), settings, {})
+        corpus = world.corpus()
+        plan = make_plan(corpus, settings, settle)
+        world.settled |= plan.settlements
+
+        sides, heard = defaultdict(set), defaultdict(list)
+        for placed in plan.placed:
+            name, cut = placed.cut.id, placed.cut
+            tape, stretches = world.clips[name]["tape"], world.on_tape(name, cut.kept)
+            sides[placed.person].add(placed.split)
+            assert not spans.intersect(heard[tape], stretches), "a copy shipped twice"
+            heard[tape] += stretches
+            assert world.released.get(name, placed.split) == placed.split, "a clip moved"
+            if cut.member not in world.settled:
+                assert world.sides[cut.member] <= {placed.split}, "a person moved"
+            for old_tape, old, split in shipped_before:
+                assert old_tape is not tape or split == placed.split or not spans.intersect(old, stretches)
+        for overlap in corpus.overlaps:
+            assert len(sides[corpus.people[overlap.clip]] | sides[corpus.people[overlap.other]]) <= 1
+        assert all(len(each) <= 1 for each in sides.values())
+        for cut in corpus.cuts:
+            listed = sum(part.samples for part in plan.left_out if part.clip == cut.id)
+            shipped = sum(placed.cut.kept_samples for placed in plan.placed if placed.cut is cut)
+            assert listed + shipped == spans.total_samples(cut.approved)
+            excluded = world.on_tape(cut.id, spans.complement(cut.approved, cut.samples))
+            assert not spans.intersect(excluded, heard[world.clips[cut.id]["tape"]])
+
+        for placed in plan.placed:
+            world.released[placed.cut.id] = placed.split
+            world.sides[placed.cut.member].add(placed.split)
+            world.sides[placed.person] = world.sides[placed.person] or {placed.split}
+            tape = world.clips[placed.cut.id]["tape"]
+            shipped_before.append((tape, world.on_tape(placed.cut.id, placed.cut.kept), placed.split))
+
+
+def cost(times, sides):
+    """Return the empty cells and the squared distance from the shares."""
+    empty = distance = 0
+    for language in {language for spoken in times.values() for language in spoken}:
+        total = sum(spoken.get(language, 0) for spoken in times.values())
+        for split, share in zip(SPLITS, SHARES, strict=True):
+            part = sum(spoken.get(language, 0) for group, spoken in times.items() if sides[group] == split)
+            empty += not part
+            distance += (part / total - share / 100) ** 2
+    return empty, distance
+
+
+spoken = st.dictionaries(st.sampled_from(["en", "fr", "ko"]), st.integers(1, 10_000), min_size=1)
+
+
+@given(st.lists(st.tuples(spoken, st.sampled_from([None, None, None, *SPLITS])), min_size=1, max_size=6))
+def test_no_placement_is_better_than_the_one_chosen(groups):
+    times = {f"g{number}": spoken for number, (spoken, _) in enumerate(groups)}
+    fixed = {f"g{number}": side for number, (_, side) in enumerate(groups) if side}
+    chosen = splits.assign(times, fixed, SHARES, 0)
+    options = itertools.product(*([fixed[group]] if group in fixed else SPLITS for group in times))
+    best = min(cost(times, dict(zip(times, option, strict=True))) for option in options)
+    assert fixed.items() <= chosen.items()
+    assert cost(times, chosen) == pytest.approx(best, abs=1e-7)
+
+
+def test_every_language_reaches_every_split_when_its_three_people_also_speak_others():
+    chance = random.Random(1)
+    times = defaultdict(dict)
+    for language in range(16):
+        for side in range(3):  # a hidden placement that works
+            times[f"g{side}-{chance.randrange(6)}"][f"l{language}"] = chance.randrange(1, 1000)
+    assert cost(times, splits.assign(times, {}, SHARES, 0))[0] == 0
+
+
+def test_many_uneven_people_meet_the_shares_and_the_seed_decides_who_goes_where():
+    chance = random.Random(0)
+    times = {f"g{number}": {"en": int(chance.lognormvariate(6, 1))} for number in range(60)}
+    first, again, other = (splits.assign(times, {}, SHARES, seed) for seed in (0, 0, 1))
+    assert cost(times, first)[1] < 0.001**2
+    assert first == again != other
+
+
+def test_a_cap_is_spread_from_the_start_of_a_persons_audio_to_its_end():
+    cuts = [Cut(name, "en", "p", "p", 1800 * RATE, [(0, 1800 * RATE)]) for name in "ab"]
+    trimming.cap_person(cuts, 600 * RATE)
+    assert [cut.kept_samples for cut in cuts] == [300 * RATE] * 2
+    assert [start // RATE for start, _ in cuts[0].kept] == list(range(75, 1800, 180))
