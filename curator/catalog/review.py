@@ -58,7 +58,7 @@ def waiting(db: Connection, auditor: str) -> dict[str, bool]:
     Any row counts, even one undone or reopened by new criteria: which verdicts survive depends on what they said.
     """
     answered = exists().where(verdicts.c.clip_id == clips.c.id, verdicts.c.auditor != auditor)
-    return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).tuples().all())
+    return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).all())
 
 
 def queue_rows(db: Connection) -> Sequence[Any]:
@@ -86,11 +86,11 @@ def searched_languages(db: Connection, source_id: int) -> set[str]:
 
 def claimed_languages(db: Connection) -> dict[str, str]:
     query = select(clips.c.id, clips.c.claimed_language).where(clips.c.sha256.is_not(None))
-    return dict(db.execute(query).tuples().all())
+    return dict(db.execute(query).all())
 
 
 def lengths(db: Connection) -> dict[str, int]:
-    return dict(db.execute(select(clips.c.id, clips.c.samples).where(clips.c.sha256.is_not(None))).tuples().all())
+    return dict(db.execute(select(clips.c.id, clips.c.samples).where(clips.c.sha256.is_not(None))).all())
 
 
 def titles_answered_by(db: Connection, auditor: str) -> dict[str, tuple[str, str | None]]:

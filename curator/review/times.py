@@ -16,6 +16,8 @@ def parse_time(typed: str, samples: int) -> int:
     if text in ("start", "end"):
         return samples if text == "end" else 0
     match = _TIME.fullmatch(text)
+    if match and not match[2] and not match[3].isdigit():
+        raise CuratorError(f"`{text}` could be minutes or seconds.", "Write it like 1:30 or 0:01.5.")
     hours, minutes, seconds = (float(part.replace(",", ".")) for part in match.groups("0")) if match else (0, 0, 0)
     if not match or (match[2] and seconds >= 60) or (match[1] and minutes >= 60):
         raise CuratorError(f"`{text[:20]}` is not a time.", "Write it like 1:30 or 1:02:03.")

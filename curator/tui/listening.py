@@ -138,10 +138,10 @@ class ListeningScreen(Screen[None]):
             advice = "At the other end, x excludes and k keeps only this; m cancels."
             message = words((f"Marked {clock(self.mark / RATE)}.", palette.WARNING), f" {advice}")
         if not fault:
-            return wrapped(message, width, 2)
+            return wrapped(message, width, 4)
         remedy = fault.hint if self.transport and self.transport.audio_fault else f"{fault.hint} Space tries again."
         rows = wrapped(words((fault.message, f"bold {palette.BAD}"), f" {remedy}"), width, 2)
-        return rows + (wrapped(message, width, 2) if message else [])
+        return rows + (wrapped(message, width, 4) if message else [])
 
     def _paint_footer(self, width: int, height: int) -> list[Text]:
         rows = (*self.JUDGE, *keys.MARK), (*keys.LISTEN, *keys.LEAVE)

@@ -1,0 +1,81 @@
+"""A sound device that the test turns by hand, and clips with measurements that the test lays down."""
+
+import numpy as np
+from sqlalchemy import select
+
+from curator.audio.playback import Player
+from curator.catalog import clips, screenings
+from curator.catalog.schema.review import verdicts
+from curator.catalog.states import verdict_of_row
+from curator.project import Project
+from curator.review.project_desk import ProjectDesk
+from curator.review.sitting import Sitting
+from curator.rules.spans import RATE
+from curator.screening.measurements import Flag, LabelledSpan, Measurements
+from tests.support import put_clip
+
+
+class HandDevice:
+    """Asks for samples as miniaudio's device does, but only when told to."""
+
+    backend = "by hand"
+    running = False
+
+    def start(self, feed):
+        self.feed, self.running = feed, True
+
+    def close(self):
+        self.running = False
+
+    def pull(self, seconds):
+        frames = round(seconds * RATE)
+        periods = [min(480, frames - done) for done in range(0, frames, 480)]
+        return np.frombuffer(b"".join(self.feed.send(period) for period in periods), np.int16)
+
+
+def connected_player():
+    device = HandDevice()
+    player = Player(lambda: device)
+    player.connect()
+    return player, device
+
+
+def sit(root, auditor, assisted=True, language=None):
+    """Begin a sitting, on a clock that stands still."""
+    player, device = connected_player()
+    sitting = Sitting(ProjectDesk(Project(root), auditor, language), player, assisted, clock=lambda: 0)
+    sitting.advance()
+    return sitting, device
+
+
+def measured(seconds, spans=(), flags=()):
+    """Spans are (start, end, label), and flags (start, end, kind, strength)."""
+    return Measurements(
+        seconds=seconds,
+        whisper_seconds=sum(end - start for start, end, label in spans if label == "whisper"),
+        spans=[LabelledSpan(start=start, end=end, label=label) for start, end, label in spans],
+        flags=[
+            Flag(start=start, end=end, kind=kind, strength=strength, listen_at=(start + end) / 2)
+            for start, end, kind, strength in flags
+        ],
+    )
+
+
+def screened_clip(root, name, spans=((0, 3, "whisper"),), flags=(), **details):
+    clip_id = put_clip(root, name, **{"person": name} | details)
+    with Project(root).writing() as db:
+        clip = clips.get_clip(db, clip_id)
+        found = measured(clip.seconds, spans, flags)
+        text = found.model_dump_json()
+        screenings.save_screening(db, clip_id, clip.sha256, found.detector, found.whisper_seconds, text)
+    return clip_id
+
+
+def clip_row(root, clip_id):
+    with Project(root).reading() as db:
+        return clips.get_clip(db, clip_id)
+
+
+def stored_verdicts(root):
+    with Project(root).reading() as db:
+        return [verdict_of_row(row) for row in db.execute(select(verdicts).order_by(verdicts.c.id))]

@@ -1,0 +1,68 @@
+import pytest
+
+from curator.errors import CuratorError
+from curator.project import Project
+from curator.review.adjudication import find_dispute, sign
+from curator.rules.spans import RATE
+from tests.review.fakes import clip_row, stored_verdicts
+from tests.support import judge, put_clip
+
+
+@pytest.fixture
+def dispute(root):
+    def dispute(decision="invalid", **details):
+        clip = put_clip(root, "a.wav")
+        judge(root, clip, "ana")
+        judge(root, clip, "ben", decision, **details)
+        return clip
+
+    return dispute
+
+
+def test_both_auditors_must_sign_the_same(root, cli, dispute):
+    clip = dispute(failed=("clean",), note="rain")
+    before = stored_verdicts(root)
+    assert "until ben signs" in cli("adjudicate", "a.wav", "--as", "Ana", "--accept", "--reason", "faint").err
+    cli("adjudicate", "a.wav", "--as", "ben", "--reject", "--reason", "loud")
+    assert clip_row(root, clip).state == "disputed"
+    rows = [line.split()[2:] for line in cli("adjudicate", "--as", "ben", "--list").out.splitlines()[1:]]
+    assert rows[1:3] == [["ben", "invalid", "en", "clean;", "rain"], ["ana", "signed", "accept", "en", "faint"]]
+    cli("adjudicate", "a.wav", "--as", "ben", "--accept", "--reason", "faint after all")
+    assert (clip_row(root, clip).state, clip_row(root, clip).adjudicated) == ("accepted", True)
+    assert stored_verdicts(root) == before
+
+
+def test_a_third_person_settles_it_alone_and_can_think_again(root, cli, dispute):
+    clip = dispute()
+    for ruling, state in (("--accept", "accepted"), ("--reject", "rejected")):
+        cli("adjudicate", clip, "--as", "cy", ruling, "--reason", "heard it")
+        assert clip_row(root, clip).state == state
+    assert "No clip is in dispute" in cli("adjudicate", "--as", "cy").err
+
+
+def test_two_languages_need_a_choice(root, cli, dispute):
+    clip = dispute("valid", language="fr")
+    signing = ("adjudicate", clip, "--as", "cy", "--accept", "--reason", "French")
+    assert "different languages" in cli(*signing, status=1).err
+    cli(*signing, "--language", "French")
+    assert clip_row(root, clip).language == "fr"
+
+
+def test_the_floor_holds(root, cli, dispute):
+    clip = dispute("valid", excluded=((0, 2 * RATE),))
+    assert "under the floor" in cli("adjudicate", clip, "--as", "cy", "--accept", "--reason", "fine", status=1).err
+    assert clip_row(root, clip).state == "disputed"
+
+
+def test_a_decision_needs_a_reason(cli, dispute):
+    clip = dispute()
+    cli("adjudicate", clip, "--as", "cy", "--accept", status=2)
+    assert "needs a reason" in cli("adjudicate", clip, "--as", "cy", "--accept", "--reason", " ", status=1).err
+
+
+def test_nobody_signs_verdicts_that_they_have_not_seen(root, dispute):
+    clip, project = dispute(), Project(root)
+    seen = find_dispute(project, clip)
+    judge(root, clip, "ben", "invalid", note="a second voice too")
+    with pytest.raises(CuratorError, match="A verdict changed"):
+        sign(project, seen, "cy", True, "fine")

@@ -1,0 +1,47 @@
+from curator.review.queue import Entry, plan_queue
+from curator.rules.verdicts import Decision
+from tests.review.fakes import screened_clip, sit
+from tests.support import judge
+
+
+def entry(name, person=None, accepted=False, seconds=600, whisper=300):
+    return Entry(name, name[:2], person or name, accepted, seconds, whisper)
+
+
+def test_the_thinnest_language_goes_first_until_it_has_caught_up():
+    entries = [entry("en1", accepted=True), entry("en2", accepted=True), entry("en3", whisper=590)]
+    assert plan_queue([*entries, entry("fr1"), entry("fr2"), entry("fr3")], {}, 120) == ["fr1", "fr2", "en3", "fr3"]
+
+
+def test_new_people_come_before_second_clips():
+    entries = [entry("fr0", "known", accepted=True), entry("fr1", "known", whisper=590)]
+    entries += [entry("fr2", "new", whisper=500), entry("fr3", "new", whisper=400), entry("fr4", whisper=200)]
+    assert plan_queue(entries, {}, 120) == ["fr2", "fr4", "fr1", "fr3"]
+
+
+def test_likely_whisper_comes_first_and_a_clip_under_the_floor_last():
+    entries = [entry("ja1", seconds=100, whisper=100), entry("en1", whisper=0), entry("en2", seconds=130, whisper=100)]
+    assert plan_queue([*entries, entry("en3", whisper=130)], {}, 120) == ["en3", "en2", "en1", "ja1"]
+
+
+def test_what_another_answered_comes_first_even_during_the_sitting(root):
+    for number in range(5):
+        screened_clip(root, f"{number}.wav")
+    usual = sit(root, "ben")[0].queue
+    judge(root, usual[3], "ana", "unsure")
+    sitting, _ = sit(root, "ben")
+    assert sitting.queue == [usual[3], *usual[:3], usual[4]]
+    judge(root, usual[4], "ana", "invalid")
+    sitting.decide(Decision.VALID)
+    assert sitting.open.facts.id == usual[4]
+
+
+def test_it_holds_only_what_this_auditor_can_still_add_to(root):
+    decided, own, unsure, fresh = (screened_clip(root, f"{number}.wav") for number in range(4))
+    french = screened_clip(root, "french.wav", language="fr")
+    for clip, auditor, decision in [(decided, "ana", "valid"), (decided, "cy", "invalid"), (own, "ben", "valid")]:
+        judge(root, clip, auditor, decision)
+    judge(root, unsure, "ben", "unsure")
+    judge(root, unsure, "ana")
+    assert sit(root, "ben")[0].queue == [french, fresh, unsure]
+    assert sit(root, "ben", language="fr")[0].queue == [french]

@@ -1,0 +1,168 @@
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sqlalchemy import delete, insert, select
+
+from curator.catalog.schema.corpus import clips as clips_table
+from curator.catalog.schema.corpus import sources
+from curator.errors import CuratorError
+from curator.project import Project
+from curator.review.listening import listening_of
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Decision
+from tests.review.fakes import clip_row, screened_clip, sit, stored_verdicts
+from tests.support import edit_settings, judge
+
+
+@pytest.fixture
+def clips(root):
+    for number in range(3):
+        screened_clip(root, f"{number}.wav")
+    return sit(root, "ana")[0].queue
+
+
+@pytest.mark.parametrize("assisted", [True, False])
+def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, assisted):
+    sitting, device = sit(root, "ana", assisted)
+    device.pull(0.5)
+    sitting.open.transport.seek(2 * RATE)
+    device.pull(0.25)
+    sitting._clock = lambda: 42
+    sitting.decide(Decision.VALID)
+    (verdict,) = stored_verdicts(root)
+    assert (verdict.assisted, verdict.seconds_taken, verdict.heard) == (assisted, 42, ((0, 8000), (32_000, 36_000)))
+
+    assert listening_of(Project(root), clips).clips == 0
+    judge(root, clips[0], "ben", origin="table")
+    total = listening_of(Project(root), clips)
+    assert (total.clips, total.verdicts, total.recorded, total.heard_seconds, total.clip_seconds) == (1, 2, 1, 0.75, 3)
+
+
+def test_marks_outlive_a_sitting_that_never_ended(root, clips):
+    sitting, device = sit(root, "ana")
+    device.pull(1)
+    sitting.amend("the note", note="a cough")
+    sitting.exclude([(0, 100)])
+    sitting.tick("clean")
+    marks = sit(root, "ana", assisted=False)[0].open.marks
+    assert (marks.note, marks.excluded, marks.failed, marks.heard) == ("a cough", ((0, 100),), ("clean",), ((0, RATE),))
+    assert marks.assisted
+    assert sit(root, "ben")[0].open.marks.note == ""
+
+
+def test_undo_walks_back_through_verdicts_and_marks(root, clips):
+    judge(root, clips[0], "ben")
+    sitting, _ = sit(root, "ana")
+    sitting.exclude([(0, RATE)])
+    sitting.decide(Decision.INVALID)
+    sitting.decide(Decision.VALID)
+    sitting.undo()
+    sitting.undo()
+    assert (sitting.open.facts.id, sitting.open.marks.excluded) == (clips[0], ((0, RATE),))
+    assert clip_row(root, clips[0]).state == "pending"
+    sitting.undo()
+    with pytest.raises(CuratorError, match="nothing to undo"):
+        sitting.undo()
+    sitting.decide(Decision.VALID)
+    assert clip_row(root, clips[0]).approved == [[0, 3 * RATE]]
+    assert sitting.queue == clips[1:]
+
+
+def test_a_change_in_a_later_sitting_can_exclude_but_not_accept(root, clips):
+    for clip, decision in zip(clips, ["valid", "invalid"], strict=False):
+        judge(root, clip, "ben")
+        judge(root, clip, "ana", decision)
+    sitting, _ = sit(root, "ana")
+    sitting.revisit(clips[0])
+    sitting.exclude([(0, RATE)])
+    assert clip_row(root, clips[0]).approved == [[RATE, 3 * RATE]]
+    sitting.revisit(clips[1])
+    sitting.decide(Decision.VALID)
+    assert clip_row(root, clips[1]).state == "disputed"
+    assert [verdict.revised for verdict in stored_verdicts(root)[-2:]] == [True, True]
+
+
+def test_saying_the_same_again_adds_nothing(root, clips):
+    judge(root, clips[0], "ana")
+    sitting, _ = sit(root, "ana")
+    sitting.revisit(clips[0])
+    sitting.decide(Decision.VALID)
+    assert len(stored_verdicts(root)) == 1
+
+
+def test_new_criteria_bring_valid_clips_back_and_stop_a_sitting_under_the_old(root, clips):
+    sitting, _ = sit(root, "ana")
+    sitting.decide(Decision.VALID)
+    sitting.decide(Decision.INVALID)
+    edit_settings(root, "[youtube]", '[criteria.close]\ntext = "Close to the microphone"\n[youtube]')
+    assert set(sit(root, "ana")[0].queue) == {clips[0], clips[2]}
+    with pytest.raises(CuratorError, match="criteria have changed"):
+        sitting.decide(Decision.VALID)
+
+
+def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
+    Project(root).audio_path(clips[1]).unlink()
+    sitting, device = sit(root, "ana")
+    device.pull(1)
+    with Project(root).writing() as db:
+        db.execute(delete(sources).where(sources.c.id == clip_row(root, clips[0]).source_id))
+    for cause in ("withdrawn", "audio is missing"):
+        with pytest.raises(CuratorError, match=cause):
+            sitting.decide(Decision.VALID)
+        sitting.skip()
+    assert sitting.open.facts.id == clips[2]
+    assert not stored_verdicts(root)
+
+
+AUDITOR = """
+import sys
+from pathlib import Path
+from curator.rules.verdicts import Decision
+from tests.review.fakes import sit
+
+sitting, _ = sit(Path(sys.argv[1]), sys.argv[2])
+while sitting.open:
+    if str(sitting.answered_now) == sys.argv[3]:
+        sys.stdin.read()  # the kill is late
+    clip_id = sitting.open.facts.id
+    sitting.decide(Decision.VALID)
+    print(clip_id, flush=True)
+"""
+
+
+def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
+    first, project = screened_clip(root, "first.wav"), Project(root)
+    with project.writing() as db:
+        model = dict(db.execute(select(clips_table)).one()._mapping)
+        for number in range(2, 501):
+            clip_id = f"c{number:012}"
+            db.execute(insert(sources).values(id=number, key=f"file:{number}", kind="file", name=str(number)))
+            db.execute(insert(clips_table).values(model | {"id": clip_id, "source_id": number}))
+            project.audio_path(clip_id).hardlink_to(project.audio_path(first))
+
+    def start(name, most=None):
+        command = [sys.executable, "-c", AUDITOR, root, name, str(most)]
+        pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+        return subprocess.Popen(command, cwd=Path(__file__).parents[2], text=True, **pipes)
+
+    def saved(name):
+        return [verdict.clip_id for verdict in stored_verdicts(root) if verdict.auditor == name]
+
+    with start("ana") as ana:
+        for _ in range(2):
+            with start("ben", most=200) as ben:
+                shown = [ben.stdout.readline().strip() for _ in range(100)]
+                ben.kill()
+                shown += ben.stdout.read().split()
+            assert ben.returncode == -signal.SIGKILL
+            assert set(shown) <= set(saved("ben"))
+        with start("ben") as ben:
+            ben.communicate()
+        ana.communicate()
+    assert (ana.returncode, ben.returncode) == (0, 0)
+    assert len(saved("ana")) == len(saved("ben")) == 500
+    with project.reading() as db:
+        assert db.scalars(select(clips_table.c.state)).all() == ["accepted"] * 500

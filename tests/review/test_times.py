@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from curator.errors import CuratorError
+from curator.review.times import parse_span, show_span
+from curator.rules.spans import RATE
+
+LENGTH = 7200 * RATE + 123
+
+
+@pytest.mark.parametrize(
+    "typed", ["1:30-2:00", "90 120", "1:30 – 2:00", "0:01:30 to 0:02:00", "１：３０－２：００", "1:30,0..2:00.0"]
+)
+def test_a_stretch_as_people_type_it(typed):
+    assert parse_span(typed, LENGTH) == (90 * RATE, 120 * RATE)
+
+
+@pytest.mark.parametrize("typed", ["1:59:00-", "1:59:00-end", "119:00-2:00:00"])
+def test_the_end_as_shown_leaves_no_sliver(typed):
+    assert parse_span(typed, LENGTH) == (7140 * RATE, LENGTH)
+
+
+@pytest.mark.parametrize("typed", ["", "-", "1:30", "2:00-1:00", "1:75-3:00", "0-2:00:02", "1-2-3", "1.30-2.00"])
+def test_what_is_no_stretch_is_refused(typed):
+    with pytest.raises(CuratorError):
+        parse_span(typed, LENGTH)
+
+
+@given(st.text("0123456789:-., endto", max_size=20) | st.text(max_size=20))
+def test_any_text_gives_a_span_inside_the_clip_or_a_message(typed):
+    try:
+        start, end = parse_span(typed, LENGTH)
+    except CuratorError:
+        return
+    assert 0 <= start < end <= LENGTH
+
+
+@given(st.integers(0, 7000), st.integers(1, 199))
+def test_a_span_as_shown_reads_back(start, length):
+    span = (start * RATE, (start + length) * RATE)
+    assert parse_span(show_span(span), LENGTH) == span

@@ -1,0 +1,72 @@
+"""Drive the real screens, with key times and a sound device that the test controls."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import wraps
+
+from textual import events
+from textual.keys import _character_to_key
+
+from curator.project import Project
+from curator.review.adjudication import open_disputes
+from curator.review.hearing import Hearing
+from curator.tui.adjudication_screen import AdjudicationScreen
+from curator.tui.app import ListeningApp
+from curator.tui.review_screen import ReviewScreen
+from tests.review.fakes import connected_player, sit
+
+
+def in_event_loop(test):
+    @wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(test(*arguments, **fixtures))
+
+    return run
+
+
+class User:
+    def __init__(self, pilot, device):
+        self.pilot, self.app, self.device = pilot, pilot.app, device
+        self._time = 0
+
+    async def press(self, *keys, every=2.0):
+        """Send the keys in one burst, as if they came this many seconds apart."""
+        for key in keys:
+            event = events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
+            event.time = self._time = self._time + every
+            self.app.post_message(event)
+        await self.settle()
+
+    async def listen(self, seconds):
+        sound = self.device.pull(seconds)
+        self.app.main.follow_playhead()
+        await self.settle()
+        return sound
+
+    async def settle(self):
+        for _ in range(3):  # the keys, the layout that they cause, and the repaint that it causes
+            await self.pilot.pause(0)
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+
+def review_app(root, auditor="ana", **options):
+    sitting, device = sit(root, auditor, **options)
+    return ListeningApp(ReviewScreen(sitting)), device
+
+
+def adjudication_app(root, signer):
+    project, (player, device) = Project(root), connected_player()
+    hearing = Hearing(project, signer, [each.case.facts.id for each in open_disputes(project, signer)], player)
+    hearing.move()
+    return ListeningApp(AdjudicationScreen(hearing)), device
+
+
+@asynccontextmanager
+async def using(app, device, size=(80, 24)):
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot, device)
+        await user.settle()
+        yield user

@@ -1,0 +1,76 @@
+"""Two projects that differ only in ana's verdicts must look the same to ben until he decides."""
+
+import asyncio
+import shutil
+
+import pytest
+
+from curator.files import shipped_folder
+from curator.project import Project
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Decision
+from tests.review.fakes import screened_clip, sit
+from tests.support import edit_settings, judge
+from tests.tui.driver import review_app, using
+
+SAID = [
+    [{}, {}, {"language": "ja", "note": "lovely"}, {"decision": "unsure"}],
+    [
+        {"decision": "invalid", "failed": ("clean",), "note": "rain"},
+        {"decision": "unsure"},
+        {"decision": "invalid"},
+        {"excluded": ((0, 2 * RATE),), "heard": ((0, RATE),), "language": "ko"},
+    ],
+]
+
+
+async def screens(root):
+    seen = []
+    async with using(*review_app(root, "ben"), (120, 38)) as user:
+        for keys in [[], ["n"], ["escape", "l"], ["escape", "r"], ["escape", "u"], *[["s"]] * 5]:
+            await user.press(*keys)
+            seen.append(user.app.export_screenshot())
+    return seen
+
+
+def all_that_ben_can_reach(curator, root, clips):
+    commands = [["status"], ["list"], ["agreement"], ["people", "list"]]
+    commands += [["query", query.stem] for query in sorted(shipped_folder("queries").glob("*.sql"))]
+    commands += [[*command, "--json"] for command in commands]
+    commands += [["adjudicate", "--as", "ben", *more] for more in (["--list"], *([clip] for clip in clips))]
+    commands += [["export", "1.0"], ["review", "--as", "ben"]]
+    commands += [["packet", "--for", name, root / f"{name}.packet"] for name in ("ben", "cy")]
+    table = root / "ben.csv"
+    table.write_text(f"clip,verdict\n{clips[1]},unsure\n", "utf-8")
+    commands += [["verdicts", "import", table, "--as", "ben"]]
+    seen = {" ".join(map(str, command)): curator("-C", root, *command, status=None) for command in commands}
+    assert all(seen[name].status == 0 for name in seen if name.startswith(("status", "list", "query", "packet")))
+    seen["packets"] = [(root / f"{name}.packet").read_bytes() for name in ("ben", "cy")]
+    seen["screens"] = asyncio.run(screens(root))
+    return seen
+
+
+@pytest.mark.parametrize("criteria_change", [False, True])
+def test_nothing_reveals_the_first_verdict(curator, root, tmp_path, criteria_change):
+    languages = ["en", "en", "fr", "fr", "en", "fr", "ja"]
+    clips = [screened_clip(root, f"{n}.wav", language=code, person=f"p{n % 3}") for n, code in enumerate(languages)]
+    judge(root, clips[6], "ana")
+    judge(root, clips[6], "ben")
+    start = shutil.copytree(root, tmp_path / "start")
+    before, after = [], []
+    for verdicts in SAID:
+        shutil.rmtree(root)  # both take the same path, which messages name
+        shutil.copytree(start, root)
+        for clip, details in zip(clips, verdicts, strict=False):
+            judge(root, clip, "ana", **details)
+        if criteria_change:  # it reopens ana's valid verdicts and not her invalid ones
+            edit_settings(root, "version = 1", "version = 2")
+            Project(root)
+        before.append(all_that_ben_can_reach(curator, root, clips))
+        sitting, _ = sit(root, "ben")
+        sitting.revisit(clips[0])
+        sitting.decide(Decision.VALID)
+        after.append(curator("-C", root, "list", "--json"))
+    for name in before[0]:
+        assert before[0][name] == before[1][name], name
+    assert after[0] != after[1]
