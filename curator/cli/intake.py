@@ -64,7 +64,7 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, **stated:
     from curator.intake import add
     from curator.intake.additions import Details
 
-    _finish(add.add(open_project(), sources, Details(**stated), correct, cookies), "Mend them and add them again.")
+    _finish(add.add(open_project(), sources, Details(**stated), correct, cookies), "The rest of the batch is done.")
 
 
 @click.command(cls=DashTolerant)
