@@ -59,5 +59,5 @@ def record_hits(db: Connection, search_id: int, ranks: dict[str, int]) -> None:
 def people_in_play(db: Connection, keys: Collection[str] | None = None) -> list[Row[Any]]:
     """Return each language and person with a clip that is accepted or may yet be, among these sources or all."""
     in_play = clips.c.state.not_in([State.FAILED, State.REJECTED, State.HELD])
-    query = select(clips.c.language, PERSON).select_from(clips.join(people)).where(in_play).distinct()
+    query = select(clips.c.language, PERSON.label("person")).select_from(clips.join(people)).where(in_play).distinct()
     return list(db.execute(query if keys is None else query.join(sources).where(sources.c.key.in_(keys))))

@@ -52,19 +52,21 @@ def search(
         ]
     else:
         queries = channel_queries(project, channel, codes, key)
+    options = [part for code in codes for part in ("--language", code)] + (["--channel", channel] if channel else [])
+    command = shlex.join(["search", *options])
     if not key:
         say(KEYLESS)
     if dry_run:
         with project.reading() as db:
-            return _show_plan(project, load_searches(db, queries, again=again), bool(key), as_json)
+            planned = load_searches(db, queries, again=again)
+        return _show_plan(project, planned, bool(key), command + " --again" * again, as_json)
     with project.exclusive("search"):
         run = Run(project, queries, limit, again=again)
         run.through_api(key) if key else run.through_pages()
-    options = ["--channel", channel, "--language", queries[0].language] if channel else []
-    return _show_outcome(run, shlex.join(["search", *options]), as_json)
+    return _show_outcome(run, command, as_json)
 
 
-def _show_plan(project: "Project", planned: "list[Search]", keyed: bool, as_json: bool) -> None:
+def _show_plan(project: "Project", planned: "list[Search]", keyed: bool, command: str, as_json: bool) -> None:
     from curator.search.plan import calls_needed, days_needed
     from curator.youtube.quota import Meter
 
@@ -100,7 +102,7 @@ def _show_plan(project: "Project", planned: "list[Search]", keyed: bool, as_json
                 f"They take {calls[0]} to {calls[1]} calls: {days[0]} to {days[1]} days of quota at {a_day} a day."
             )
             print_line(f"Left today: {counted(left, 'call')}.")
-    next_step("`curator search` carries out the plan.")
+    next_step(f"`curator {command}` carries out the plan.")
 
 
 def _show_outcome(run: "Run", command: str, as_json: bool) -> None:

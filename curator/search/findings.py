@@ -76,8 +76,11 @@ def _store_changed(db: Connection, row: Row[Any], video: Video, settings: Settin
 def _renew_metadata(db: Connection, settings: Settings, found: list[tuple[Row[Any], Video]]) -> None:
     renewed, channels = [], {}
     for row, video in found:
-        credit = {name: getattr(row, name) for name in ("title", "creator") if row.sha256 and getattr(row, name)}
-        renewed.append({"source": row.id} | hits.metadata(video, settings, from_api=True) | credit)
+        latest = hits.metadata(video, settings, from_api=True)
+        # A fetched clip keeps its credit, and what its download told us that the API does not.
+        kept = [name for name in hits.METADATA if name in ("title", "creator") or latest[name] is None]
+        own = {name: getattr(row, name) for name in kept if row.sha256 and getattr(row, name)}
+        renewed.append({"source": row.id} | latest | own)
         channels[video.channel_id] = video.creator
     if renewed:
         db.execute(_RENEW, renewed)

@@ -77,8 +77,8 @@ class Plan:
         self.count_people(db)
 
     def count_people(self, db: Connection, keys: Collection[str] | None = None) -> None:
-        for language, person in searches.people_in_play(db, keys):
-            self._people[language].add(person)
+        for row in searches.people_in_play(db, keys):
+            self._people[row.language].add(row.person)
 
     def people(self, language: str) -> int:
         return len(self._people[language])

@@ -68,23 +68,30 @@ def renew_due(project: Project, api: "Api") -> None:
         retention.delete_expired(project)
 
 
-def recheck_stale(project: Project, clip_ids: Iterable[str]) -> Unchecked:
-    """Renew these clips' evidence where it is over 30 days old, and return those for which that failed."""
+def recheck_stale(project: Project, clip_ids: Iterable[str], *, read_pages: bool = False) -> Unchecked:
+    """Renew these clips' evidence where it is over 30 days old, and return those for which that failed.
+
+    With no key, their pages are read only on request, since each takes a polite pause.
+    """
     wanted = set(clip_ids)
 
     def stale() -> dict[str, str]:
         return {video: clip for video, clip in _videos(project, _lacks_evidence()).items() if clip in wanted}
 
-    if not (videos := stale()):
+    if not (videos := list(stale())):
         return Unchecked([])
     why = "YouTube did not report their licences."
     try:
-        if not (key := api_key()):
-            return Unchecked([*videos.values()], f"{KEY_VARIABLE} is not set. `curator refresh` can read their pages.")
-        from curator.youtube.api import Api
+        if key := api_key():
+            from curator.youtube.api import Api
 
-        with Api(project, key, hasty=True) as api:
-            _through_api(project, api, list(videos), Refreshed())
+            with Api(project, key, hasty=True) as api:
+                _through_api(project, api, videos, Refreshed())
+        elif read_pages:
+            say(f"Rechecking {counted(len(videos), 'licence')} page by page; an API key would make this quick.")
+            _through_pages(project, videos, Refreshed(), max_outages=1)
+        else:
+            why = f"{KEY_VARIABLE} is not set. `curator refresh --due` can read their pages."
     except CuratorError as error:
         why = error.message
     left = [*stale().values()]
@@ -121,7 +128,7 @@ def _through_api(project: Project, api: "Api", video_ids: list[str], done: Refre
         _store(project, dict.fromkeys(batch) | api.videos(batch), "api", done)
 
 
-def _through_pages(project: Project, video_ids: list[str], done: Refreshed) -> None:
+def _through_pages(project: Project, video_ids: list[str], done: Refreshed, max_outages: int = MAX_OUTAGES) -> None:
     if not video_ids:
         return
     from curator.youtube.downloader import Downloader
@@ -136,7 +143,7 @@ def _through_pages(project: Project, video_ids: list[str], done: Refreshed) -> N
             except (Refused, Unreachable) as error:
                 done.failures.add(video_id, error.message)
                 outages = outages + 1 if isinstance(error, Unreachable) else 0
-                if outages == MAX_OUTAGES:
+                if outages == max_outages:
                     raise
                 continue
             outages = 0

@@ -1,5 +1,6 @@
 """The YouTube Data API, through Google's client."""
 
+import errno
 import json
 import socket
 import time
@@ -26,6 +27,8 @@ RETRY_SECONDS = (1, 4, 16)
 PATIENT_TIMEOUT, HASTY_TIMEOUT = 30, 5
 CONSOLE = "https://console.cloud.google.com/apis"
 LATER = "Everything so far is kept; run this again later."
+_NO_SUCH_HOST = (socket.gaierror, httplib2.ServerNotFoundError)
+_NEVER_CONNECTED = (errno.ECONNREFUSED, errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN)
 
 
 class _PassingFault(Unreachable):
@@ -94,11 +97,11 @@ class Api:
             page = request.execute()
         except HttpError as error:
             raise self._explained(error, bucket) from None
-        except (ConnectionRefusedError, socket.gaierror, httplib2.ServerNotFoundError):
-            self._meter.refund(bucket)
-            raise Unreachable("YouTube's API can't be reached.", f"Check the connection. {LATER}") from None
         except (OSError, HTTPException, httplib2.HttpLib2Error) as error:
             self._http.close()
+            if isinstance(error, _NO_SUCH_HOST) or getattr(error, "errno", None) in _NEVER_CONNECTED:
+                self._meter.refund(bucket)
+                raise Unreachable("YouTube's API can't be reached.", f"Check the connection. {LATER}") from None
             raise _PassingFault(f"The connection to YouTube's API failed ({type(error).__name__}).", LATER) from None
         except ValueError:
             page = None

@@ -71,7 +71,7 @@ class Video:
     def from_page(cls, info: dict[str, Any]) -> Self:
         """Read yt-dlp's account of a page, or of one entry in a list of results."""
         published = _moment(info.get("upload_date"))
-        known = {
+        known: dict[str, Any] = {
             "title": info.get("title"),
             "creator": info.get("channel") or info.get("uploader"),
             "published_at": published and published.isoformat(),

@@ -161,6 +161,18 @@ def test_a_recheck_that_fails_says_why_and_holds_nothing(root, standin, videos, 
         assert not db.scalars(select(clips.c.id).where(clips.c.hold_reason.is_not(None))).all()
 
 
+def test_without_a_key_stale_clips_pages_are_read_on_request(root, standin, videos, keyless):
+    videos[0].license = "youtube"
+    both = [clip_of(video) for video in videos[:2]]
+    with later(31):
+        standin.block = "http-503"
+        assert recheck_stale(Project(root), both, read_pages=True).clip_ids == both
+        assert len(standin.requests) == 1
+        standin.block = None
+        assert not recheck_stale(Project(root), both, read_pages=True).clip_ids
+    assert states(root) == {videos[0].id: "held", videos[1].id: "candidate"}
+
+
 def test_the_reports_give_each_keywords_and_citys_yield(cli, root, standin):
     paris = '{ name = "Paris", latitude = 48.86, longitude = 2.35 }'
     keep_languages(root, f'[languages.fr]\nkeywords = ["un", "deux"]\ncities = [{paris}]\n')
