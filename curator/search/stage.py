@@ -6,14 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from curator.catalog import searches
-from curator.progress import Failures, say
+from curator.progress import Failures, say, track
 from curator.project import Project
 from curator.rules.names import video_key
 from curator.search import hits, refresh, retention
-from curator.search.plan import Plan, Search, load_searches
+from curator.search.plan import Plan, Search, calls_needed, load_searches
 from curator.search.queries import Query
 from curator.text import counted, inert
 from curator.youtube.errors import Gone, QuotaSpent, Refused
+from curator.youtube.quota import Meter
 from curator.youtube.videos import Video
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ class Run:
         with Api(self._project, key) as api:
             try:
                 refresh.renew_due(self._project, api)
-                self._carry_out(partial(self._ask_api, api))
+                most = min(calls_needed(self.planned)[1], Meter(self._project).left("search"))
+                self._carry_out(partial(self._ask_api, api), most)
             except QuotaSpent as spent:
                 self.outcome.spent = spent
 
@@ -59,13 +61,14 @@ class Run:
 
         retention.delete_expired(self._project)
         with Downloader(self._project.settings.youtube) as downloader:
-            self._carry_out(partial(self._read_results, downloader))
+            self._carry_out(partial(self._read_results, downloader), calls_needed(self.planned)[0])
 
-    def _carry_out(self, step: Callable[[Search], None]) -> None:
+    def _carry_out(self, step: Callable[[Search], None], most_calls: int) -> None:
         with self._project.reading() as db:
             self._plan = Plan(db, self.planned)
         skipped: set[str] = set()
-        while self.outcome.calls != self._limit and (search := self._plan.next_search(skipped)):
+        turns = iter(lambda: self._plan.next_search(skipped) if self.outcome.calls != self._limit else None, None)
+        for search in track(turns, "Searching", min(most_calls, self._limit or most_calls)):
             try:
                 step(search)
             except (Refused, Gone) as error:
@@ -118,5 +121,6 @@ class Run:
             searches.record_hits(db, search.save(db), ranks)
             self._plan.count_people(db, ranks)
         self.outcome.found.add(found)
-        news = f"{counted(found.candidates, 'new candidate')}, {counted(found.people, 'new person', 'new people')}"
-        say(inert(f"{query}, page {search.pages}: {counted(len(ranks), 'hit')}, {news}"))
+        if found.candidates:
+            news = f"{counted(found.candidates, 'new candidate')}, {counted(found.people, 'new person', 'new people')}"
+            say(inert(f"{query}, page {search.pages}: {counted(len(ranks), 'hit')}, {news}"))
