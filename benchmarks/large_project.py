@@ -22,13 +22,13 @@ from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
 from curator.screening.measurements import DETECTOR_VERSION, Flag, LabelledSpan, Measurements
 
-SOURCES, FETCHED, CHANNELS = 100_000, 5_000, 9_000
+SOURCES, CANDIDATES, CHANNELS = 100_000, 25_000, 9_000
 LONG_SECONDS, USUAL_SECONDS = 3 * 3600, 70  # 100 hours in all
 LONG_CLIP = names.clip_id(names.video_key(f"{0:011}"))
 
 
-def build(folder: Path, candidates: int = 25_000) -> Project:
-    """Make the project. Auditor `a` has answered 3,000 clips, the three-hour one among them, and `b` 2,000."""
+def build(folder: Path, fetched: int = 5_000) -> Project:
+    """Make the project. Auditor `a` has answered three fifths of the clips, the three-hour one among them, and `b` two."""
     Project.create(folder)
     settings = folder / "curator.toml"
     settings.write_text(settings.read_text("utf-8").replace("min_seconds = 120", "min_seconds = 60"), "utf-8")
@@ -39,7 +39,7 @@ def build(folder: Path, candidates: int = 25_000) -> Project:
     rows[people] = [{"id": f"p{n:010}", "name": f"Channel {n}", "channel_id": f"UC{n}"} for n in range(CHANNELS)]
     for number in range(SOURCES):
         video, channel = f"{number:011}", rng.randrange(CHANNELS)
-        key, has_clip = names.video_key(video), number < FETCHED + candidates
+        key, has_clip = names.video_key(video), number < fetched + CANDIDATES
         rows[sources].append(
             {"id": number, "key": key, "kind": "youtube", "name": video, "url": names.video_url(video)}
             | {"title": f"[ASMR] 囁き whisper {number}", "creator": f"Channel {channel}", "channel_id": f"UC{channel}"}
@@ -53,7 +53,7 @@ def build(folder: Path, candidates: int = 25_000) -> Project:
         clip = {"id": clip_id, "source_id": number, "person_id": f"p{channel:010}", "license": "CC-BY-4.0"}
         clip |= {"claimed_language": language, "language": language, "state": "candidate"}
         clip |= {"samples": None, "sha256": None, "recipe": None}
-        if number < FETCHED:
+        if number < fetched:
             path, stored, screening = usual if number else long
             project.audio_path(clip_id).hardlink_to(path)
             clip |= stored
@@ -62,7 +62,7 @@ def build(folder: Path, candidates: int = 25_000) -> Project:
     with project.writing() as db:
         for table, contents in rows.items():
             db.execute(insert(table), contents)
-        for auditor, judged in (("a", rows[clips][:3000]), ("b", rows[clips][1:2001])):
+        for auditor, judged in (("a", rows[clips][: fetched * 3 // 5]), ("b", rows[clips][1 : fetched * 2 // 5])):
             record_verdicts(db, [_verdict(project, clip, auditor, rng) for clip in judged])
     return project
 

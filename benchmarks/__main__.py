@@ -1,0 +1,15 @@
+"""Run every benchmark, or those named, and print one table: `make bench ONLY="intake review"`."""
+
+import subprocess
+import sys
+
+NAMES = (
+    *("commands", "pipeline", "intake", "search", "screening", "screening_quality", "screening_copies"),
+    *("review", "review_audition", "release", "baseline", "soak"),
+)
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    raise SystemExit(f"There is no benchmark {', '.join(unknown)}. There are: {', '.join(NAMES)}.")
+print("| Work | Figure | Target | |\n|---|---|---|---|", flush=True)
+statuses = [subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode for name in sys.argv[1:] or NAMES]
+raise SystemExit(any(statuses))
