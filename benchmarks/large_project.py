@@ -28,7 +28,7 @@ LONG_CLIP = names.clip_id(names.video_key(f"{0:011}"))
 
 
 def build(folder: Path, fetched: int = 5_000) -> Project:
-    """Make the project. Auditor `a` has answered three fifths of the clips, the three-hour one among them, and `b` two."""
+    """Make the project. `a` has answered three fifths of the clips, the three-hour one among them, and `b` two."""
     Project.create(folder)
     settings = folder / "curator.toml"
     settings.write_text(settings.read_text("utf-8").replace("min_seconds = 120", "min_seconds = 60"), "utf-8")
