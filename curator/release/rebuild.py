@@ -51,6 +51,7 @@ def rebuild_release(release: Path, out: Path, sources: Sources) -> list[Rebuilt]
     if found.faults:
         raise CuratorError("\n".join([f"{release} is damaged:", *found.faults]), layout.RESTORE)
     fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
+    out = out.resolve()
     staging = _staging(release, out, found.record)
     clips = list(layout.by_clip(found.entries).values())
     maker = _Maker(staging, sources, {row.path: row.base64 for row in fingerprints})
@@ -67,7 +68,6 @@ def rebuild_release(release: Path, out: Path, sources: Sources) -> list[Rebuilt]
 
 def _staging(release: Path, out: Path, record: Record) -> Path:
     """Return the folder to work in, with whatever an earlier run on the same release has made."""
-    out = out.resolve()
     staging = out.with_name(f".{out.name}.rebuilding")
     if out.is_relative_to(release.resolve()):
         raise CuratorError(f"{out} is inside the release, which never changes.", "Name a folder beside it.")

@@ -1,7 +1,6 @@
 """Delete every trace of one person. Each step can be done twice, and the catalog, which finds them, goes last."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from curator import timestamps
@@ -27,8 +26,11 @@ def already_withdrawn(project: Project, typed: str) -> bool:
         keys = names.folded(typed), names.name_key(typed), names.channel_key(typed.strip())
         if not tombstones.is_withdrawn(db, *keys):
             return False
-        with suppress(CuratorError):
-            return not people.find_person(db, typed)
+        try:
+            people.find_person(db, typed)
+            return False  # it was interrupted earlier than that
+        except CuratorError:
+            pass
     project.catalog.vacuum()
     return True
 
