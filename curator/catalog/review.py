@@ -14,22 +14,16 @@ from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.review import drafts, verdicts
 from curator.catalog.schema.screening import screenings
 from curator.catalog.schema.search import search_hits, searches
-from curator.catalog.states import standing_verdicts, verdict_of_row
+from curator.catalog.states import verdict_of_row
 from curator.rules.consensus import State
 from curator.rules.verdicts import Decision, Rubric, Verdict, standing
 
 _SCREENED = (screenings.c.clip_id == clips.c.id) & (screenings.c.audio_sha256 == clips.c.sha256)
 
 
-def last_verdict(db: Connection, clip_id: str, auditor: str) -> Verdict | None:
-    chain = standing_verdicts(db, clip_id).get(clip_id, {}).get(auditor)
-    return chain[-1] if chain else None
-
-
-def last_from_table(db: Connection, clip_id: str, auditor: str) -> Verdict | None:
-    own = (verdicts.c.clip_id == clip_id) & (verdicts.c.auditor == auditor) & (verdicts.c.origin == "table")
-    row = db.execute(select(verdicts).where(own).order_by(verdicts.c.id.desc())).first()
-    return verdict_of_row(row) if row else None
+def own_history(db: Connection, clip_id: str, auditor: str) -> list[Verdict]:
+    rows = db.execute(select(verdicts).filter_by(clip_id=clip_id, auditor=auditor).order_by(verdicts.c.id))
+    return [verdict_of_row(row) for row in rows]
 
 
 def own_answers(db: Connection, auditor: str, rubric: Rubric) -> dict[str, Verdict]:

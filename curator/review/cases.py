@@ -1,5 +1,6 @@
 """What an auditor is given to judge, what they mark on it, and where their work is kept."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Annotated, Protocol
@@ -8,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from curator.audio.excerpts import Recording
 from curator.rules.spans import RATE, Span
-from curator.rules.verdicts import Verdict
+from curator.rules.verdicts import Rubric, Verdict, standing
 from curator.screening.measurements import Measurements
 from curator.settings import Criterion, Settings
 
@@ -68,6 +69,10 @@ class Marks(Record):
     seconds_taken: float = 0
     assisted: bool = False
 
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Marks":
+        return cls(**{name: value for name in cls.model_fields if (value := getattr(verdict, name)) is not None})
+
 
 class Desk(Protocol):
     """A project or a packet, as one auditor sees it."""
@@ -88,10 +93,26 @@ class Desk(Protocol):
         """Return the name and title of the answered clips that can be opened."""
 
     def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
-        """Return this auditor's standing verdict and their draft."""
+        """Return this auditor's standing verdict and their marks."""
 
     def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
         """Append the verdict and replace the draft. Both are on disk when this returns."""
+
+
+def recalled(
+    history: Sequence[Verdict], draft: Marks | None, audio_sha256: str, rubric: Rubric
+) -> tuple[Verdict | None, Marks | None]:
+    """Return one auditor's standing verdict on a clip, and their marks.
+
+    When new criteria reopen a verdict its marks remain, or a stretch that was excluded would slip back in.
+    """
+    for chain in standing(history, audio_sha256, rubric).values():
+        return chain[-1], Marks.of(chain[-1])
+    undone = {verdict.undoes for verdict in history}
+    said = [
+        each for each in history if each.audio_sha256 == audio_sha256 and not each.undoes and each.uid not in undone
+    ]
+    return None, draft or (Marks.of(max(said, key=lambda verdict: verdict.given_at)) if said else None)
 
 
 def following(verdict: Verdict, earlier: Verdict | None) -> Verdict:

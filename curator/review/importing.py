@@ -17,6 +17,8 @@ from curator.rules.verdicts import Verdict
 
 
 def import_verdicts(project: Project, path: Path, auditor: str, failures: Failures) -> Imported:
+    if not path.is_file():  # a pipe can be read only once
+        return import_table(project, path, auditor)
     if is_tar(path):
         hint = f"Import the file that reviewing it leaves beside it, {returned_path(path).name}."
         raise CuratorError(f"{path} is a packet, which holds no verdicts.", hint)

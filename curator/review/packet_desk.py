@@ -9,11 +9,11 @@ from filelock import FileLock, Timeout
 
 from curator.errors import CuratorError
 from curator.progress import Failures, track
-from curator.review.cases import Case, Facts, Marks
+from curator.review.cases import Case, Facts, Marks, recalled
 from curator.review.packet import Packet
 from curator.review.returned import Returned, is_json, read_returned, returned_path, write_returned
 from curator.rules.languages import language_code
-from curator.rules.verdicts import Verdict, standing
+from curator.rules.verdicts import Verdict
 
 
 @contextmanager
@@ -80,8 +80,8 @@ class PacketDesk:
         return {clip: (facts.name, facts.title) for clip, facts in self._intact.items()}
 
     def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
-        chain = standing(self._histories[facts.id], facts.sha256, self.brief.rubric).get(self.auditor)
-        return chain[-1] if chain else None, self._returned.drafts.get(facts.sha256)
+        draft = self._returned.drafts.get(facts.sha256)
+        return recalled(self._histories[facts.id], draft, facts.sha256, self.brief.rubric)
 
     def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
         added = [verdict] if verdict else []

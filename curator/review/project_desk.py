@@ -7,12 +7,12 @@ from curator.catalog import review, states
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
-from curator.review.cases import Brief, Case, Facts, Marks
+from curator.review.cases import Brief, Case, Facts, Marks, recalled
 from curator.review.queue import Entry, plan_queue
 from curator.rules.consensus import State
 from curator.rules.languages import primary_language
 from curator.rules.spans import RATE
-from curator.rules.verdicts import Verdict
+from curator.rules.verdicts import Rubric, Verdict
 from curator.screening.measurements import Measurements
 
 
@@ -37,6 +37,14 @@ def refuse_if_replaced(db: Connection, facts: Facts) -> None:
     clip = review.measured_clip(db, facts.id)
     if clip is None or clip.sha256 != facts.sha256:
         raise CuratorError("This clip was withdrawn or replaced while you listened.", "Press s to skip it.")
+
+
+def recall(
+    db: Connection, clip_id: str, sha256: str, auditor: str, rubric: Rubric
+) -> tuple[Verdict | None, Marks | None]:
+    stored = review.draft_of(db, clip_id, auditor, sha256)
+    draft = Marks.model_validate_json(stored) if stored else None
+    return recalled(review.own_history(db, clip_id, auditor), draft, sha256, rubric)
 
 
 class ProjectDesk:
@@ -73,8 +81,7 @@ class ProjectDesk:
 
     def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
         with self.project.reading() as db:
-            draft = review.draft_of(db, facts.id, self.auditor, facts.sha256)
-            return review.last_verdict(db, facts.id, self.auditor), Marks.model_validate_json(draft) if draft else None
+            return recall(db, facts.id, facts.sha256, self.auditor, self.brief.rubric)
 
     def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
         with self.project.writing() as db:

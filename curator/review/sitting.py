@@ -163,8 +163,8 @@ class Sitting:
         self.open = None
 
     def _show(self, case: Case) -> None:
-        verdict, draft = self.desk.recall(case.facts)
-        marks = _marks_of(verdict) if verdict else draft or Marks(language=case.facts.language)
+        verdict, marks = self.desk.recall(case.facts)
+        marks = marks or Marks(language=case.facts.language)
         failed = tuple(name for name in marks.failed if name in self.desk.brief.criteria)
         transport = Transport(self.player, case, self.assisted, marks.heard, self._volume_db)
         self.open = Open(transport, marks.model_copy(update={"failed": failed}), verdict, self._clock())
@@ -209,8 +209,3 @@ class Sitting:
             undoes=undoes,
             **dict(marks.model_copy(update={"failed": failed})),
         )
-
-
-def _marks_of(verdict: Verdict) -> Marks:
-    known = {name: value for name in Marks.model_fields if (value := getattr(verdict, name)) is not None}
-    return Marks(**known)

@@ -8,11 +8,12 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from curator.catalog import clips, tombstones
-from curator.catalog.review import last_from_table, last_verdict
+from curator.catalog.review import own_history
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
 from curator.review.cases import following
+from curator.review.project_desk import recall
 from curator.rules import names
 from curator.rules.languages import language_code
 from curator.rules.verdicts import Decision, Verdict
@@ -121,13 +122,14 @@ def _content(verdict: Verdict) -> tuple[object, ...]:
 
 def _if_new(db: Connection, row: Row, verdict: Verdict) -> Verdict | None:
     """Return the verdict, with what the auditor marked before and a table does not say, unless it is on record."""
-    last = last_verdict(db, verdict.clip_id, verdict.auditor)
-    if last is None:
+    last, marks = recall(db, verdict.clip_id, verdict.audio_sha256, verdict.auditor, verdict.rubric)
+    if marks is None:
         return verdict
+    history = own_history(db, verdict.clip_id, verdict.auditor)
     # A row that was imported before must not undo what its author has since done on the screen.
-    for earlier in filter(None, [last, last_from_table(db, verdict.clip_id, verdict.auditor)]):
-        kept = replace(verdict, language=verdict.language if row["language"] else earlier.language)
-        if _content(kept) == _content(earlier):
+    last_rows = [earlier for earlier in history if earlier.origin == "table"][-1:]
+    for earlier in [last, *last_rows] if last else []:
+        if _content(verdict if row["language"] else replace(verdict, language=earlier.language)) == _content(earlier):
             return None
-    language = verdict.language if row["language"] else last.language
-    return following(replace(verdict, excluded=last.excluded, language=language), last)
+    language = verdict.language if row["language"] else marks.language
+    return following(replace(verdict, excluded=marks.excluded, language=language), last)

@@ -92,6 +92,10 @@ def run_screen(main: ListeningScreen, player: Player, begin: Callable[[], None])
         player.connect()
         try:
             begin()
+            if "SSH_CONNECTION" in os.environ and not player.fault:
+                main.say(
+                    ("Over SSH, the sound plays on the far computer. A packet brings it to yours.", palette.WARNING)
+                )
             app = ListeningApp(main)
             gc.freeze()  # a full collection over the libraries' objects would hold up the sound
             app.run()

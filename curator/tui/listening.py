@@ -131,12 +131,16 @@ class ListeningScreen(Screen[None]):
             self.say((remark, palette.WARNING), " ", self._message)
             self.repaint()
 
+    def advice(self) -> Text:
+        """Say what to press next, for as long as something is half done."""
+        if self.mark is None:
+            return Text()
+        advice = "At the other end, x excludes and k keeps only this; m cancels."
+        return words((f"Marked {clock(self.mark / RATE)}.", palette.WARNING), f" {advice}")
+
     def _notices(self, width: int) -> list[Text]:
         fault = self.transport and self.transport.fault
-        message = self._message
-        if not message and self.mark is not None:
-            advice = "At the other end, x excludes and k keeps only this; m cancels."
-            message = words((f"Marked {clock(self.mark / RATE)}.", palette.WARNING), f" {advice}")
+        message = self._message or self.advice()
         if not fault:
             return wrapped(message, width, 4)
         remedy = fault.hint if self.transport and self.transport.audio_fault else f"{fault.hint} Space tries again."
@@ -220,7 +224,11 @@ class ListeningScreen(Screen[None]):
 
         if self.mark is None:
             title = "Keep only" if keep else "Exclude"
-            advice = f"A stretch such as 1:30-2:00 or 1:30-end. The playhead is at {clock(self._clip.position / RATE)}."
+            position = self._clip.position
+            advice = f"A stretch such as 1:30-2:00 or 1:30-end. The playhead is at {clock(position / RATE)}."
+            for flag in self._clip.suspicions:
+                if flag.start <= position < flag.end:
+                    advice += f" Flagged here: {flag.words}, {show_span((flag.start, flag.end))}."
             self.sheet.open(Prompt(title, advice, lambda typed: apply(parse_span(typed, self._clip.samples))))
         elif self.mark == self._clip.position:
             raise CuratorError("The stretch is empty.", "Move the playhead to its other end first.")

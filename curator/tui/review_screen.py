@@ -68,16 +68,15 @@ class ReviewScreen(ListeningScreen):
     def on_resize(self) -> None:
         narrow = self.app.size.width < 120
         self.query_one("#side").styles.height = max(len(self.brief.criteria) + 3, 7) if narrow else "100%"
+        self.query_one("#criteria").styles.min_height = len(self.brief.criteria) + 2
 
     def paint_header(self, width: int, height: int) -> list[Text]:
         sitting, present = self.sitting, self.sitting.open
         left = words((f"Review as {sitting.desk.auditor}", "bold"), "" if sitting.assisted else ", unassisted")
         if present and present.verdict:
             left += words("  You said ", panels.verdict_words(present.verdict))
-        judged = sum(verdict.decided for verdict in sitting.desk.answers.values())
-        progress = joined(
-            [f"{judged:,} judged", f"{sitting.answered_now:,} this sitting", f"{len(sitting.queue):,} left"]
-        )
+        answered, left_over = len(sitting.desk.answers), len(sitting.queue)
+        progress = joined([f"{answered:,} answered", f"{sitting.answered_now:,} this sitting", f"{left_over:,} left"])
         return [spread(left, words(progress), width)]
 
     def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
@@ -101,8 +100,20 @@ class ReviewScreen(ListeningScreen):
         lines = [words(("Nothing more waits for you.", "bold")), Text(), Text("   ").join(counts), Text()]
         if self.sitting.skipped:
             lines[0] = words((f"You skipped {counted(self.sitting.skipped, 'clip')}; s goes back.", "bold"))
-        lines.append(words(("Every verdict is saved.", palette.MUTED)))
+        again = " The unsure ones come back in your next sitting." if tally[Decision.UNSURE] else ""
+        lines.append(words((f"Every verdict is saved.{again}", palette.MUTED)))
         return centred(lines, width, height)
+
+    def advice(self) -> Text:
+        present = self.sitting.open
+        if present is None or self.mark is not None:
+            return super().advice()
+        if self._asked_why is present:
+            advice = f" Press 1-{len(self.brief.criteria)}, then enter. Enter alone: another reason."
+            return words(("Which criteria fail?", f"bold {palette.WARNING}"), advice)
+        if present.marks.failed and not (present.verdict and present.verdict.failed == present.marks.failed):
+            return words("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
+        return Text()
 
     def _decide(self, decision: Decision) -> None:
         facts = self._open.facts
@@ -120,13 +131,8 @@ class ReviewScreen(ListeningScreen):
     def action_invalid(self) -> None:
         if self._open.marks.failed:
             self._decide(Decision.INVALID)
-            return
-        self._asked_why = self._open
-        numbers = f"1-{len(self.brief.criteria)}"
-        self.say(
-            ("Which criteria fail?", f"bold {palette.WARNING}"),
-            f" Press {numbers}, then enter. Enter alone: another reason.",
-        )
+        else:
+            self._asked_why = self._open
 
     def action_confirm(self) -> None:
         if self._asked_why is self._open or self._open.marks.failed:
@@ -142,8 +148,6 @@ class ReviewScreen(ListeningScreen):
         if number <= len(self.brief.criteria):
             self.sitting.tick(list(self.brief.criteria)[number - 1])
             self._asked_why = None
-        if self._open.marks.failed:
-            self.say("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
 
     def action_clear(self) -> None:
         self.sitting.amend("the clearing", excluded=())

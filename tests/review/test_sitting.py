@@ -103,6 +103,18 @@ def test_new_criteria_bring_valid_clips_back_and_stop_a_sitting_under_the_old(ro
         sitting.decide(Decision.VALID)
 
 
+def test_a_reopened_clip_keeps_its_marks(root, clips):
+    judge(root, clips[0], "ana", excluded=((0, RATE),), language="fr", note="a jingle first")
+    edit_settings(root, "version = 1", "version = 2")
+    present = sit(root, "ana")[0].open
+    assert (present.facts.id, present.verdict) == (clips[0], None)
+    assert (present.marks.excluded, present.marks.language, present.marks.note) == (
+        ((0, RATE),),
+        "fr",
+        "a jingle first",
+    )
+
+
 def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
     Project(root).audio_path(clips[1]).unlink()
     sitting, device = sit(root, "ana")

@@ -3,7 +3,7 @@ import pytest
 from curator.catalog import tombstones
 from curator.project import Project
 from curator.rules.spans import RATE
-from tests.review.fakes import clip_row, stored_verdicts
+from tests.review.fakes import clip_row, sit, stored_verdicts
 from tests.support import edit_settings, judge, put_clip
 
 
@@ -40,7 +40,8 @@ def test_ana_in_two_spellings_is_one_auditor(root, clips, bring):
 
 
 def test_a_table_as_a_spreadsheet_saves_it(root, clips, bring):
-    text = "My verdicts\n\nClip;Decision;Reasons;Language;Notes\nA.WAV;Yes;;French;très bien\n;;;;\nb.wav;NO;3, Single;FR;\n"
+    text = "My verdicts\n\nClip;Decision;Reasons;Language;Notes\n"
+    text += "A.WAV;Yes;;French;très bien\n;;;;\nb.wav;NO;3, Single;FR;\n"
     bring(text, encoding="utf-16")
     assert said(root) == [("valid", (), "fr", "très bien"), ("invalid", ("single", "clean"), "fr", "")]
 
@@ -101,10 +102,13 @@ def test_a_changed_row_keeps_the_spans_and_language_from_the_screen(root, clips,
     assert (clip.state, clip.language, clip.approved) == ("accepted", "fr", [[RATE, 3 * RATE]])
 
 
-def test_a_table_can_answer_a_reopened_clip(root, clips, bring):
-    bring("clip,verdict\na.wav,valid\n")
+def test_a_table_can_answer_a_reopened_clip_and_its_exclusions_remain(root, clips, bring):
+    sit(root, "ana")[0].exclude([(0, RATE)])
+    table = "clip,verdict\na.wav,valid\nb.wav,valid\n"
+    bring(table)
     edit_settings(root, "version = 1", "version = 2")
-    assert "Recorded 1 verdict" in bring("clip,verdict\na.wav,valid\n")
+    assert "Recorded 2 verdicts" in bring(table)
+    assert sorted(verdict.excluded for verdict in stored_verdicts(root)[2:]) == [(), ((0, RATE),)]
 
 
 @pytest.mark.parametrize("video", ["-o9xKq3LmZ0", "12345678e10", "a_cDeFgHiJk"])

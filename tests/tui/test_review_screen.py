@@ -186,7 +186,7 @@ async def test_a_verdict_that_could_not_be_saved_is_not_shown_as_saved(root, cli
         await user.press("v")
         assert "is damaged" in " ".join(user.text.split())
         assert "Saved" not in user.text
-        assert "0 judged" in user.text
+        assert "0 answered" in user.text
 
 
 @in_event_loop

@@ -24,20 +24,17 @@ SCREENS = {
 @pytest.fixture
 def clips(root):
     """Steady tones, whose spectrogram makes a small picture that rounding does not change."""
-    time = np.arange(150 * RATE) / RATE
+    time = np.arange(150 * RATE)
     spans = [(0, 40, "whisper"), (40, 52, "voiced"), (58, 120, "whisper"), (130, 150, "whisper")]
+    titles = {
+        500: "[ASMR] 囁き Reading you to sleep [no talking] with rain, pages and a very long title",
+        1000: "Lecture chuchotée",
+    }
+    period = np.round(2000 * np.sin(np.arange(32) * np.pi / 16)).astype(np.int16)  # of 500 Hz
     clips = []
-    for pitch, title in (
-        (500, "[ASMR] 囁き Reading you to sleep [no talking] with rain, pages and a very long title"),
-        (1000, "Lecture chuchotée"),
-    ):
-        tones = 2000 * np.sin(2 * np.pi * np.where(time % 4 < 2, pitch, 3000) * time) * (time % 8 < 7)
-        details = {
-            "title": title,
-            "creator": "Quiet Hours",
-            "declared_language": "ja",
-            "samples": tones.astype(np.int16),
-        }
+    for pitch, title in titles.items():
+        tones = period[time * np.where(time // RATE % 4 < 2, pitch // 500, 6) % 32] * (time // RATE % 8 < 7)
+        details = {"title": title, "creator": "Quiet Hours", "declared_language": "ja", "samples": tones}
         clips.append(screened_clip(root, f"{pitch}.webm", spans, [(100, 118, "music", 0.9)], **details))
     return clips
 

@@ -1,0 +1,64 @@
+"""Take the README's picture of the review screen, on generated audio: `python -m tests.tui.screenshot`."""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from curator.audio import wav
+from curator.audio.convert import convert
+from curator.demo.synthesis import Recipe, recording
+from curator.project import Project
+from curator.screening.stage import screen_missing
+from tests.support import put_clip
+from tests.tui.driver import review_app, using
+
+PICTURE = Path(__file__).parents[2] / "docs" / "review.svg"
+CLIPS = {
+    "[ASMR] Lecture chuchotée (generated)": Recipe("lecture", "fr", 480, "music", (290, 330)),
+    "Whispered ramble (generated)": Recipe("ramble", "en", 130),
+    "ASMR susurros (generated)": Recipe("susurros", "es", 130, "voiced"),
+}
+
+
+async def open_clip(user, language):
+    while not user.app.main.sitting.open or user.app.main.sitting.open.facts.language != language:
+        await user.press("s")
+
+
+async def take(root):
+    async with using(*review_app(root), (132, 41)) as user:
+        for language, keys in (("en", ["v"]), ("es", ["4", "i"])):
+            await open_clip(user, language)
+            await user.press(*keys)
+        await open_clip(user, "fr")
+        await user.listen(5.25)
+        await user.press("x", *"4:48-5:32", "enter")
+        await user.listen(18)
+        return user.app.export_screenshot(simplify=True)
+
+
+def self_contained(svg):
+    """Drop the remote fonts, and the clipping that makes up half of the file."""
+    svg = re.sub(r"@font-face \{.*?\}|<defs>.*?</defs>|<!--.*?-->", "", svg, flags=re.DOTALL)
+    svg = re.sub(r' (clip-path|shape-rendering)="[^"]*"', "", svg)
+    svg = re.sub(r"terminal-\d+-", "", svg).replace("Fira Code", "Menlo, DejaVu Sans Mono, Consolas")
+    svg = svg.replace("font-size: 20px", "font-size: 20.26px")  # fills the cells where textLength is ignored
+    return re.sub(r"\n\s+", "\n", svg).replace("<svg ", '<svg xml:space="preserve" shape-rendering="crispEdges" ', 1)
+
+
+if __name__ == "__main__":
+    os.environ["COLORTERM"] = "truecolor"
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        Project.create(root)
+        for title, recipe in CLIPS.items():
+            (root / "source.webm").write_bytes(recording(recipe))
+            length = convert(root / "source.webm", root / "source.wav").samples
+            samples = wav.read_span(root / "source.wav", 0, length)
+            put_clip(
+                root, f"{recipe.name}.webm", recipe.language, recipe.name, samples, title=title, creator="espeak-ng"
+            )
+        screen_missing(Project(root))
+        PICTURE.write_text(self_contained(asyncio.run(take(root))), "utf-8")
