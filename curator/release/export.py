@@ -30,7 +30,7 @@ def refuse_version(project: Project, version: str) -> None:
         raise CuratorError(f"`{version}` can't name a release.", "Use letters, digits, dots and dashes, as in 1.0.")
     project.releases.mkdir(exist_ok=True)
     if any(folder.name.lower() == version.lower() for folder in project.releases.iterdir()):
-        raise CuratorError(f"Release {version} exists, and a release never changes.", "Choose a new version.")
+        raise CuratorError(f"Release {version} already exists, and a release never changes.", "Choose a new version.")
 
 
 def write_release(project: Project, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
