@@ -1,7 +1,8 @@
 """Time the review screen in a real pseudo-terminal, on the large project.
 
 Sound goes to miniaudio's null device, which asks for samples at a real one's pace. The time to sound is
-the time until it is handed the new clip; a real device's buffer comes on top.
+the time until it is handed the new clip; a real device's buffer comes on top. Escape is sent in the Kitty
+protocol's form; in other terminals Textual first waits 100 ms to tell it from the start of a sequence.
 """
 
 import fcntl
