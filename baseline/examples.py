@@ -62,6 +62,7 @@ class Chunks:
 class Examples:
     chunks: Chunks
     labels: Indexes
+    wavs: Indexes
 
 
 def chunk_starts(samples: int, length: int) -> Indexes:

@@ -52,7 +52,7 @@ def run(
         controls = run_controls(list(leaders.values()), executor) if settings.controls else []
         scores |= {"cells": cells, "best": ranked[0]["name"], "controls": controls}
         write_report(scores, staging)
-    models = {name: experiment.trials[0].file(".safetensors") for name, experiment in experiments.items()}
+    models = {cell["name"]: store.folder / cell["model_file"] for cell in cells}
     return Finished(scores, destination, models)
 
 
@@ -69,6 +69,7 @@ def _score_cell(experiment: Experiment, staging: Path) -> Record:
         **assess(experiment.release, tested, runs),
         "dev_uar": fmean(trial["dev_uar"] for trial in trials),
         "trials": trials,
+        "model_file": experiment.trials[0].file(".safetensors").name,
     }
 
 

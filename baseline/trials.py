@@ -107,10 +107,13 @@ class Trial:
         cost = self.epochs * FRAME_COSTS.get(cell.model, 5)
         cost *= WIDER_FEATURES.get(cell.features, 1) ** (1 if cell.model == "cnn" else 0.3)
         self.file(".ticks").unlink(missing_ok=True)
-        return Task(partial(self.run, rivals), cost, self.file(".ticks"), self.epochs)
+        return Task(partial(self.run, self.file(".npz"), rivals), cost, self.file(".ticks"), self.epochs)
 
-    def run(self, rivals: int) -> None:
+    def run(self, result: Path, rivals: int) -> None:
         """Train, save and only then read the test people. The cores are shared with `rivals` trials in all."""
+        if result != self.file(".npz"):
+            hint = "Install the same asmr-curator, Python and libraries on every machine."
+            raise BaselineError("A worker runs other versions than this program, and would give other scores.", hint)
         experiment, cell = self.experiment, self.experiment.cell
         fold, family = experiment.folds[self.fold], family_of(cell.model)
         threadpool_limits(1)  # a sum split over more threads rounds differently
@@ -122,7 +125,7 @@ class Trial:
         def examples(wavs: Sequence[int]) -> Examples:
             positions = experiment.positions(wavs)
             chunks = experiment.store.chunks(experiment.features, rows, positions)
-            return Examples(chunks, experiment.release.labels[positions.wavs])
+            return Examples(chunks, experiment.release.labels[positions.wavs], positions.wavs)
 
         with self.file(".ticks").open("wb", buffering=0) as ticks:
             fitted = family.fit(
@@ -134,7 +137,7 @@ class Trial:
         if not np.isfinite(probabilities).all():
             raise BaselineError(f"The training of {cell.name} diverged.", "Try another --seed.")
         record = {"dev_uar": fitted.dev_uar, "chosen": fitted.chosen, "curve": fitted.curve}
-        with writing(self.file(".npz")) as scratch:
+        with writing(result) as scratch:
             np.savez(scratch, probabilities=probabilities.astype(np.float32), record=json.dumps(record))
         self.file(".ticks").unlink(missing_ok=True)
 

@@ -20,12 +20,11 @@ ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such a
 
 @dataclass(frozen=True)
 class Encoder:
-    """A chunk's row holds Whisper's own logit for each of `languages`, then its summaries of `width` values each."""
+    """A chunk's row holds Whisper's own logit for each of `languages`, then two summaries of its inner states."""
 
     source: str  # a name on the hub, or an absolute folder
     revision: str  # the hub's commit, or the hash of the folder's weights
     languages: tuple[str, ...]
-    width: int
 
     @property
     def is_local(self) -> bool:
@@ -70,14 +69,14 @@ def find_encoder(name: str, revision: str | None = None) -> Encoder:
     try:
         config, generation = (json.loads((folder / file).read_bytes()) for file in FILES[:2])
         languages = tuple(token.strip("<|>") for token in sorted(generation["lang_to_id"]))
-        usable, width = config["model_type"] == "whisper" and bool(weights), config["d_model"]
+        usable = config["model_type"] == "whisper" and bool(weights)
     except (OSError, ValueError, KeyError, TypeError):
         usable = False
     if not usable:
         raise BaselineError(f"{name} is not a multilingual Whisper model with safetensors weights.", ADVICE)
     if not local.is_dir():
-        return Encoder(name, folder.name, languages, width)
-    return Encoder(str(folder), _hash_of(weights), languages, width)
+        return Encoder(name, folder.name, languages)
+    return Encoder(str(folder), _hash_of(weights), languages)
 
 
 def _download(name: str, revision: str | None) -> Path:

@@ -1,5 +1,6 @@
 """Compute each WAV's features once, and join a release's into one file that every worker maps."""
 
+import io
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -71,6 +72,7 @@ class Store:
 
 
 def _extract(extractor: Extractor, audio: Path, piece: range, destination: Path) -> None:
-    rows = extractor.extract(read_pcm(audio), piece)
+    saved = io.BytesIO()  # NumPy's own writer hides the cause when the disk is full
+    np.save(saved, np.ascontiguousarray(extractor.extract(read_pcm(audio), piece)))
     with writing(destination) as scratch:
-        np.save(scratch, np.ascontiguousarray(rows))
+        scratch.write_bytes(saved.getbuffer())

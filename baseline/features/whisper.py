@@ -19,7 +19,10 @@ from baseline.hardware import device_named, fast_dtype, lanes
 LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at any
 SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
 WINDOW, HOP = 400, 160
-STATE_SAMPLES = 2 * HOP
+STATE_FRAMES = 2
+STRETCHES = (1.0, 0.75)  # each chunk is heard as it is and hurried: the two make different mistakes
+MIDDLE_LAYERS = (0.5, 0.85)  # these tell languages apart better than the last
+PAUSE_POWER = 0.03  # of the chunk's mean
 BATCH_SAMPLES = {"cpu": 16 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}
 
 _LOADING = threading.Lock()
@@ -50,26 +53,30 @@ class Whisper:
     def rows(self, chunks: Tensor) -> Floats:
         chunks = chunks.to(self.device)
         levelled = chunks * (LEVEL / chunks.std(1, keepdim=True).clamp(min=1e-5))
-        room = self.encoder.max_source_positions * STATE_SAMPLES - chunks.shape[1]
-        states = self.encode(self.log_mel(functional.pad(levelled, (0, min(SILENCE_SAMPLES, room)))))
-        decoded = self.decode(states)
-        heard = states[:, : chunks.shape[1] // STATE_SAMPLES].float().mean(1)
-        return torch.cat([decoded @ self.language_vectors.T, decoded, heard], 1).cpu().numpy()
+        room = self.encoder.max_source_positions * STATE_FRAMES * HOP - chunks.shape[1]
+        power = self.mel_power(functional.pad(levelled, (0, min(SILENCE_SAMPLES, room))))
+        hearings = [self._hear(functional.interpolate(power, scale_factor=pace, mode="linear")) for pace in STRETCHES]
+        return torch.stack(hearings).mean(0).cpu().numpy()
 
-    def log_mel(self, chunks: Tensor) -> Tensor:
+    def _hear(self, power: Tensor) -> Tensor:
+        layers = self.encode(log_mel(power))
+        decoded = self.decode(self.encoder.layer_norm(layers[-1]))
+        first, last = (round(share * len(layers)) for share in MIDDLE_LAYERS)
+        shares = _speech_shares(power)
+        middle = [shares @ functional.layer_norm(states.float(), states.shape[2:]) for states in layers[first:last]]
+        return torch.cat([decoded @ self.language_vectors.T, decoded, torch.cat(middle, 1).mean(1)], 1)
+
+    def mel_power(self, chunks: Tensor) -> Tensor:
         window = torch.hann_window(WINDOW, device=self.device)
         power = torch.stft(chunks, WINDOW, HOP, window=window, return_complex=True)[..., :-1].abs().square()
-        bels = (self.mel_filters @ power.contiguous()).clamp(min=1e-10).log10()
-        return (torch.maximum(bels, bels.amax((1, 2), keepdim=True) - 8) + 4) / 4
+        return self.mel_filters @ power.contiguous()
 
-    def encode(self, log_mel: Tensor) -> Tensor:
-        """The encoder's own forward pass refuses anything but 30 s."""
-        states = functional.gelu(self.encoder.conv1(log_mel.to(self.dtype)))
-        states = functional.gelu(self.encoder.conv2(states)).mT
+    def encode(self, frames: Tensor) -> list[Tensor]:
+        """Return each layer's states. The encoder's own forward pass refuses anything but 30 s."""
+        states = functional.gelu(self.encoder.conv1(frames.to(self.dtype)))
+        states = functional.gelu(self.encoder.conv2(states)).mT.contiguous()
         states = states + self.encoder.embed_positions.weight[: states.shape[1]]
-        for layer in self.encoder.layers:
-            states = layer(states, None)
-        return self.encoder.layer_norm(states)
+        return [states := layer(states, None) for layer in self.encoder.layers]
 
     def decode(self, states: Tensor) -> Tensor:
         """Return the decoder's first state, from which Whisper names the language."""
@@ -78,6 +85,18 @@ class Whisper:
 
 
 _load = lru_cache(maxsize=1)(Whisper)
+
+
+def log_mel(power: Tensor) -> Tensor:
+    bels = power.clamp(min=1e-10).log10()
+    return (torch.maximum(bels, bels.amax((1, 2), keepdim=True) - 8) + 4) / 4
+
+
+def _speech_shares(power: Tensor) -> Tensor:
+    """Weigh each encoder state, so that a mean over time passes over the pauses."""
+    loudness = functional.avg_pool1d(power.sum(1, keepdim=True), STATE_FRAMES, ceil_mode=True) + 1e-9
+    weights = loudness / (loudness + PAUSE_POWER * loudness.mean(2, keepdim=True))
+    return weights / weights.sum(2, keepdim=True)
 
 
 def _pretrained(encoder: Encoder, dtype: torch.dtype) -> Any:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
-from baseline.cache import writing
+from baseline.cache import Cache, writing
 from baseline.errors import BaselineError
 from baseline.features.encoder import Encoder
 from baseline.models import Job, Weights
@@ -27,6 +27,16 @@ class _Card(_Header):
     encoder: Encoder | None
 
 
+class _Scored(BaseModel):
+    model_file: str
+    dev_uar: float
+
+
+class _Run(BaseModel):
+    manifest_sha256: str
+    cells: list[_Scored]
+
+
 @dataclass(frozen=True)
 class Model:
     cell: Cell
@@ -39,11 +49,33 @@ def save_model(path: Path, weights: Weights, job: Job) -> None:
     card = _Card(format=FORMAT, cell=job.cell, languages=job.languages, encoder=job.encoder)
     with writing(path) as scratch:
         # safetensors writes raw memory, so each array is put in row order first.
-        save_file({name: value.copy("C") for name, value in weights.items()}, scratch, {KEY: card.model_dump_json()})
+        scratch.write_bytes(
+            save({name: value.copy("C") for name, value in weights.items()}, {KEY: card.model_dump_json()})
+        )
+
+
+def best_model_in(folder: Path) -> Path:
+    """Find the cached model with the best development UAR in a run's folder of scores, or in a release's runs."""
+    folder = folder.resolve()
+    is_run = (folder / "scores.json").is_file()
+    cache = Cache.beside(folder.parent.parent if is_run else folder)
+    found = {}
+    for path in [folder / "scores.json"] if is_run else sorted(folder.glob("scores/[!.]*/scores.json")):
+        try:
+            run = _Run.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise BaselineError(f"{path} is damaged, or newer than this program.", "Run the baseline again.") from None
+        found |= {cache.of_release(run.manifest_sha256) / cell.model_file: cell.dev_uar for cell in run.cells}
+    if kept := [path for path in found if path.is_file()]:
+        return max(kept, key=found.__getitem__)
+    hint = "Train one with `curator baseline`. After a run with --cache, name the model's .safetensors file."
+    raise BaselineError(f"{cache.folder} holds no model for {folder}.", hint)
 
 
 def load_model(path: Path) -> Model:
-    hint = "Name the .safetensors file that `curator baseline` prints when it ends, or `whisper-zero-shot`."
+    hint = "Name a release, a folder in its scores/, a .safetensors file that the baseline saved, or whisper-zero-shot."
+    if path.is_dir():
+        path = best_model_in(path)
     foreign = BaselineError(f"{path} is not a model that the baseline saved.", hint)
     if not path.is_file():
         raise BaselineError(f"There is no model file at {path}.", hint)

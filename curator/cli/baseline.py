@@ -54,7 +54,9 @@ def run_baseline(release: Path, **options: Any) -> Path:
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, which must share your file system.")
 def baseline(release: Path, **options: Any) -> None:
     finished = _run(release, **options)
-    model = shlex.quote(str(finished.models[finished.scores["best"]]))
+    elsewhere = options["cache"] or options["out"]
+    run = release / "scores" / finished.folder.name
+    model = shlex.quote(str(finished.models[finished.scores["best"]] if elsewhere else run))
     next_step(f"open {finished.folder / 'report.html'}\nor use the model: curator predict {model} FILE")
 
 
@@ -76,7 +78,8 @@ def predict(
 ) -> None:
     """Name the language of audio files.
 
-    MODEL is a .safetensors file that `curator baseline` saved, or `whisper-zero-shot`, which needs no training.
+    MODEL is a release or one run in its scores/ folder (for the cell with the best development UAR), a .safetensors
+    file that `curator baseline` saved, or `whisper-zero-shot`, which needs no training.
     A trained model always answers with one of its own languages.
     """
     from baseline.predict import predict as predict_blocks
@@ -110,7 +113,9 @@ def _model(name: str, languages: tuple[str, ...], encoder_name: str | None) -> "
         return zero_shot_model(encoder, [_known(language, encoder.languages) for language in languages])
     if languages:
         raise CuratorError("A trained model has its own languages.", "Leave out --language.")
-    return with_its_encoder(load_model(Path(name)), encoder_name)
+    model = load_model(Path(name))
+    say(f"Using {model.cell.name}, which knows {', '.join(model.languages)}.")
+    return with_its_encoder(model, encoder_name)
 
 
 def _known(text: str, known: tuple[str, ...]) -> str:

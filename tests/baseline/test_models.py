@@ -36,7 +36,7 @@ def test_the_lstm_passes_its_last_output_through_the_papers_dense_layers(bidirec
 
 def examples(count=150):
     rows = np.random.default_rng(0).standard_normal((24 * count + 24, 39)).astype(np.float16)
-    return Examples(Chunks(rows, np.arange(count) * 24, 48), np.arange(count) % 5 // 2)
+    return Examples(Chunks(rows, np.arange(count) * 24, 48), np.arange(count) % 5 // 2, np.arange(count) % 5)
 
 
 @pytest.mark.parametrize("model", ["cnn", "lstm", "ivector"])

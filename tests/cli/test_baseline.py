@@ -151,6 +151,13 @@ def test_predict_reads_other_formats_with_any_kind_of_model(curator, release, tm
         assert curator("predict", model, flac).out.splitlines()[1].split()[1] == "es"
 
 
+def test_predict_finds_the_best_model_of_a_release_or_a_run(curator, release, trained, tmp_path):
+    file = release / "test/en-3.wav"
+    assert f"Using {trained['best']}" in curator("predict", trained["folder"], file).err
+    assert curator("predict", release, file, "--json").json()["language"] == "en"
+    assert "holds no model" in curator("predict", tmp_path, file, status=1).err
+
+
 def test_predict_refuses_pickles_and_newer_or_incomplete_models(curator, release, tmp_path):
     import torch
 

@@ -1,0 +1,106 @@
+"""A light head on a frozen Whisper: a linear discriminant on its inner states, added to its own guess."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from baseline.examples import Chunks, Examples, Floats, Indexes
+from baseline.metrics import uar_of
+from baseline.models import Fitted, Job, Weights
+from baseline.models.linear import classify  # noqa: F401  (the head is saved as one linear layer)
+
+SHRINKAGES = (0.1, 0.3, 0.7)
+RECORDING_WEIGHT = 5  # what differs between recordings of one language is voice and room, so it counts extra
+MIX_BOUNDS = ((0.02, 2.0), (0.0, 2.0))  # for the discriminant and for Whisper's guess
+BLOCK = 2_048
+
+
+@dataclass(frozen=True)
+class _Moments:
+    """All that a discriminant needs of the chunks. The first three have a row for each WAV."""
+
+    labels: Indexes
+    counts: Indexes
+    means: Floats
+    products: Floats
+
+    def __add__(self, other: "_Moments") -> "_Moments":
+        return _Moments(
+            np.concatenate([self.labels, other.labels]),
+            np.concatenate([self.counts, other.counts]),
+            np.concatenate([self.means, other.means]),
+            self.products + other.products,
+        )
+
+
+def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
+    """Choose the shrinkage and the mix on the development people, then learn from them too."""
+    assert job.encoder is not None
+    skip = len(job.encoder.languages)
+    moments = _moments(train, skip)
+    guess = _own_guess(job, train.chunks.rows.shape[1])
+    guessed = _logits(guess, dev.chunks)
+    candidates = []
+    for shrinkage in SHRINKAGES:
+        logits = np.stack([_logits(_discriminant(moments, shrinkage, skip), dev.chunks), guessed], axis=2)
+        loss, mix = _best_mix(logits, dev.labels)
+        candidates.append((loss, shrinkage, mix, uar_of(dev.labels, logits @ mix)))
+    _, shrinkage, mix, dev_uar = min(candidates, key=lambda candidate: candidate[0])
+    head = _discriminant(moments + _moments(dev, skip), shrinkage, skip)
+    weights = {name: (mix[0] * head[name] + mix[1] * guess[name]).astype(np.float32) for name in head}
+    return Fitted(weights, dev_uar, {"shrinkage": shrinkage, "head": mix[0], "zero_shot": mix[1]})
+
+
+def _moments(examples: Examples, skip: int) -> _Moments:
+    chunks = examples.chunks
+    _, firsts, owners, counts = np.unique(examples.wavs, return_index=True, return_inverse=True, return_counts=True)
+    values = chunks.rows.shape[1] - skip
+    sums, products = np.zeros((len(counts), values)), np.zeros((values, values))
+    for number, block in enumerate(chunks.blocks(BLOCK)):
+        states = block[:, 0, skip:].astype(np.float64)
+        np.add.at(sums, owners[number * BLOCK :][:BLOCK], states)
+        products += states.T @ states
+    return _Moments(examples.labels[firsts], counts, sums / counts[:, None], products)
+
+
+def _discriminant(moments: _Moments, shrinkage: float, skip: int) -> Weights:
+    shares = np.eye(moments.labels.max() + 1)[moments.labels].T * moments.counts / moments.counts.sum()
+    priors = shares.sum(1, keepdims=True)
+    centres = shares @ moments.means / priors
+    within = moments.products / moments.counts.sum() - centres.T @ (priors * centres)
+    drifts = (moments.means - centres[moments.labels]) * np.sqrt(shares.sum(0))[:, None]
+    scatter = (1 - shrinkage) * (within + RECORDING_WEIGHT * drifts.T @ drifts)
+    scatter += shrinkage * np.diag(within.diagonal() + 1e-6)
+    middle = centres.mean(0)
+    slopes = solve(scatter, (centres - middle).T, assume_a="pos").T
+    return {"slopes": np.pad(slopes, ((0, 0), (skip, 0))), "intercepts": -(slopes * (centres + middle)).sum(1) / 2}
+
+
+def _own_guess(job: Job, values: int) -> Weights:
+    """Whisper's logits as a linear layer. A language that it does not know gets the mean of the others."""
+    assert job.encoder is not None
+    slopes = np.zeros((len(job.languages), values))
+    for label, language in enumerate(job.languages):
+        if (column := job.encoder.column_of(language)) is not None:
+            slopes[label, column] = 1
+    if (known := slopes.any(1)).any():
+        slopes[known] -= slopes[known].mean(0)
+    return {"slopes": slopes, "intercepts": np.zeros(len(slopes))}
+
+
+def _logits(weights: Weights, chunks: Chunks) -> Floats:
+    return np.concatenate([block[:, 0] @ weights["slopes"].T for block in chunks.blocks()]) + weights["intercepts"]
+
+
+def _best_mix(logits: Floats, labels: Indexes) -> tuple[float, Floats]:
+    """Minimise the class-balanced log loss, which is steadier than UAR on few people and calibrates the result."""
+    balance = 1 / np.bincount(labels)[labels]
+
+    def loss(mix: Floats) -> float:
+        return -np.average(log_softmax(logits @ mix, axis=1)[np.arange(len(labels)), labels], weights=balance)
+
+    found = minimize(loss, [0.25, 0.5], bounds=MIX_BOUNDS)
+    return found.fun, found.x.round(3)
