@@ -24,7 +24,7 @@ from baseline.models.saved import save_model
 from baseline.plan import NETWORKS, Cell, Settings
 from baseline.provenance import code_digest, library_versions
 from baseline.release import Release
-from baseline.workers import Task, core_count, run_tasks, say
+from baseline.workers import Task, core_count, pool_for, run_tasks, say
 
 # Rough time to learn from one frame, to order the work and to estimate the time left.
 FRAME_COSTS = {"cnn": 1.0, "lstm": 0.25, "bilstm": 0.5}
@@ -149,5 +149,8 @@ def carry_out(experiments: Sequence[Experiment], executor: Executor, description
     pending = [trial for trial in trials if not (trial.file(".npz").exists() and trial.file(".safetensors").exists())]
     if len(pending) < len(trials):
         say(f"{description}: {len(trials) - len(pending)} of {len(trials)} are kept from an earlier run.")
-    experiments[0].store.prepare((trial.experiment.features for trial in pending), executor)
-    run_tasks(executor, description, [trial.task(len(pending)) for trial in pending])
+    store, wanted = experiments[0].store, [trial.experiment for trial in pending]
+    store.prepare((each.features for each in wanted if each.cell.features != "whisper"), executor)
+    with pool_for(experiments[0].settings.device, executor) as on_device:
+        store.prepare((each.features for each in wanted if each.cell.features == "whisper"), on_device)
+        run_tasks(on_device, description, [trial.task(len(pending)) for trial in pending])

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from baseline.errors import BaselineError
 
+GPU_PROCESSES = 2
 POLL_SECONDS = 0.5
 LOG_EVERY_SECONDS = 30
 
@@ -45,9 +47,9 @@ def core_count() -> int:
 
 
 @contextmanager
-def local_pool() -> Iterator[Executor]:
+def local_pool(processes: int | None = None) -> Iterator[Executor]:
     """Yield a process for each core. None outlives an error, Ctrl-C or the parent's death."""
-    executor = ProcessPoolExecutor(core_count(), initializer=_follow_parent)
+    executor = ProcessPoolExecutor(processes or core_count(), initializer=_follow_parent)
     try:
         yield executor
     except BaseException:
@@ -56,6 +58,23 @@ def local_pool() -> Iterator[Executor]:
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def pool_for(device: str, executor: Executor) -> Iterator[Executor]:
+    """Yield the executor, or a narrower one for this machine's GPU, whose memory a process a core would exhaust."""
+    may_have_gpu = device in ("cuda", "mps") or (device == "auto" and shutil.which("nvidia-smi"))
+    if may_have_gpu and isinstance(executor, ProcessPoolExecutor) and executor.submit(_is_gpu, device).result():
+        with local_pool(GPU_PROCESSES) as narrow:
+            yield narrow
+    else:
+        yield executor
+
+
+def _is_gpu(device: str) -> bool:
+    from baseline.hardware import device_named
+
+    return device_named(device).type != "cpu"
 
 
 def say(message: str) -> None:

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from baseline.errors import BaselineError
 from baseline.examples import Floats
 from baseline.features.extractor import Extractor
 
-FILES = ["config.json", "generation_config.json", "model.safetensors", "model-?????-of-?????.safetensors"]
+SETTINGS = ["config.json", "generation_config.json"]
+WEIGHTS = ["model.safetensors", "model-?????-of-?????.safetensors"]
 INDEX = "model.safetensors.index.json"
 WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh"}
 ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
@@ -65,9 +67,9 @@ def find_encoder(name: str, revision: str | None = None) -> Encoder:
     """Locate a model, downloading it once if it is on the hub. Only safetensors weights are ever read."""
     local = Path(name).expanduser()
     folder = local.resolve() if local.is_dir() else _download(name, revision)
-    weights = sorted(path for pattern in FILES[2:] for path in folder.glob(pattern))
+    weights = _weights_in(folder)
     try:
-        config, generation = (json.loads((folder / file).read_bytes()) for file in FILES[:2])
+        config, generation = (json.loads((folder / file).read_bytes()) for file in SETTINGS)
         languages = tuple(token.strip("<|>") for token in sorted(generation["lang_to_id"]))
         usable = config["model_type"] == "whisper" and bool(weights)
     except (OSError, ValueError, KeyError, TypeError):
@@ -84,11 +86,20 @@ def _download(name: str, revision: str | None) -> Path:
 
     if Path(name).is_absolute() or name.startswith((".", "~")):
         raise BaselineError(f"There is no folder {name}.", ADVICE)
+    fetch = partial(snapshot_download, name, revision=revision, allow_patterns=[*SETTINGS, *WEIGHTS, INDEX])
+    with suppress(OSError, ValueError):  # a copy at hand needs no network, and keeps a run's scores repeatable
+        folder = Path(fetch(local_files_only=True))
+        if _weights_in(folder) and all((folder / file).is_file() for file in SETTINGS):
+            return folder
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=[*FILES, INDEX]))
+        return Path(fetch())
     except Exception as error:  # the hub's errors share no base with those of its HTTP client
         cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
         raise BaselineError(f"{name} is no folder, and could not be downloaded ({cause}).", ADVICE) from None
+
+
+def _weights_in(folder: Path) -> list[Path]:
+    return sorted(path for pattern in WEIGHTS for path in folder.glob(pattern))
 
 
 def _hash_of(paths: list[Path]) -> str:

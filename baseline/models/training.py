@@ -31,7 +31,8 @@ class _Reader:
 
     def logits(self, network: Scaled, chosen: Tensor) -> Tensor:
         rows = self.rows.index_select(0, (self.firsts[chosen, None] + self.steps).flatten())
-        return network(rows.view(len(chosen), len(self.steps), -1), fast_dtype(rows.device))
+        dtype = fast_dtype(rows.device) if rows.is_cpu else torch.float32  # too small for a GPU to gain by less
+        return network(rows.view(len(chosen), len(self.steps), -1), dtype)
 
     def probabilities(self, network: Scaled, shard: int, each: Mapper) -> Floats:
         @torch.no_grad()
