@@ -8,6 +8,7 @@ from curator.catalog.states import signatures_on, standing_verdicts
 from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
 from curator.project import Project
+from curator.review.auditors import refuse_near_miss
 from curator.review.cases import Case
 from curator.review.project_desk import read_case, refuse_if_replaced
 from curator.rules import spans
@@ -40,6 +41,7 @@ class Dispute:
 def open_disputes(project: Project, signer: str) -> list[Dispute]:
     """Return first those that wait for this signature alone, and last those that have it."""
     with project.reading() as db:
+        refuse_near_miss(signer, review.auditors(db))
         clip_ids = review.disputed(db)
     disputes = filter(None, (read_dispute(project, clip_id) for clip_id in clip_ids))
     return sorted(disputes, key=lambda dispute: (signer in dispute.signatures, not dispute.signatures))
@@ -106,6 +108,7 @@ def sign(
     facts, language = dispute.case.facts, language or dispute.plain_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
+    refuse_near_miss(signer, dispute.involved)
     if accept:
         refuse_unacceptable(project, dispute, language, excluded)
     signature = Signature(

@@ -47,6 +47,7 @@ class Facts(Record):
     title: str | None = None
     creator: str | None = None
     license: str | None = None
+    may_ship: bool = True  # under that licence
     language: str  # as claimed
     rival_languages: tuple[str, ...] = ()  # other claims: the video's own, or a search that found it
 

@@ -1,14 +1,17 @@
 """Choose the clips for an auditor's packet, and write it."""
 
+from collections import Counter
 from pathlib import Path
 
 from curator.errors import CuratorError
-from curator.progress import Failures, track
+from curator.progress import Failures, say, track
 from curator.project import Project
 from curator.review.cases import Facts
 from curator.review.packet import MAX_CLIPS, Contents, is_tar, write_packet
 from curator.review.project_desk import screened_desk
 from curator.review.queue import answered_first
+from curator.review.sent import SentLog, name_of
+from curator.text import counted
 
 
 def pack(
@@ -20,13 +23,22 @@ def pack(
         raise CuratorError(f"There is no folder {path.parent}.", "Make it, or name another place.")
     desk = screened_desk(project, auditor, language)
     # Anyone may write this packet, so it must not tell the clips that its auditor found unsure from those decided.
-    chosen = [clip for clip in answered_first(desk.plan, desk.waiting(), {}) if clip not in desk.answers][:limit]
+    unanswered = [clip for clip in answered_first(desk.plan, desk.waiting(), {}) if clip not in desk.answers]
+    log, own_name = SentLog(project, auditor), name_of(path)
+    holders = {clip: log.holder_of(clip) for clip in unanswered}
+    elsewhere = Counter(holder for holder in holders.values() if holder not in (None, own_name))
+    for holder, number in elsewhere.items():
+        say(f"Left out: {counted(number, 'clip')} in {holder}. If that is lost, write it again under the same name.")
+    chosen = [clip for clip, holder in holders.items() if holder not in elsewhere][:limit]
     if not chosen:
         narrowed = f" in `{language}`" if language else ""
-        raise CuratorError(
-            f"No clip{narrowed} waits for {auditor}.", "Bring more with `curator fetch` or `curator add`."
-        )
+        cause = f"No {'other ' if elsewhere else ''}clip{narrowed} waits for {auditor}."
+        raise CuratorError(cause, "Bring more with `curator fetch` or `curator add`.")
     if len(chosen) > MAX_CLIPS:
         raise CuratorError(f"A packet holds at most {MAX_CLIPS:,} clips.", "Bound it with --limit or --language.")
     contents = Contents(project=project.id, auditor=auditor, brief=desk.brief, clips=())
-    return write_packet(path, contents, filter(None, map(desk.case, track(chosen, "Packing", len(chosen)))), failures)
+    packed = write_packet(path, contents, filter(None, map(desk.case, track(chosen, "Packing", len(chosen)))), failures)
+    log.record(path, [facts.id for facts in packed])
+    if repeated := sum(holders[facts.id] == own_name for facts in packed):
+        say(f"It replaces the earlier {own_name}, and repeats {counted(repeated, 'clip')}. A new name takes others.")
+    return packed

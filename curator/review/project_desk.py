@@ -1,16 +1,19 @@
 """A project's catalog as one auditor may see it."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from curator.audio.excerpts import Recording
 from curator.catalog import review, states
+from curator.catalog.schema.corpus import clips
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
+from curator.review.auditors import refuse_near_miss
 from curator.review.cases import Brief, Case, Facts, Marks, recalled
 from curator.review.queue import Entry, plan_queue
 from curator.rules.consensus import State
 from curator.rules.languages import primary_language
+from curator.rules.licenses import may_ship
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Rubric, Verdict
 from curator.screening.measurements import Measurements
@@ -26,8 +29,9 @@ def read_case(project: Project, clip_id: str) -> Case | None:
         claims.add(primary_language(clip.declared_language) or clip.declared_language)
     shown = {name: getattr(clip, name) for name in ("id", "sha256", "samples", "name", "title", "creator", "license")}
     rivals = tuple(sorted(claims - {clip.claimed_language}))
+    ships = may_ship(clip.license, project.settings.release.extra_licenses)
     return Case(
-        Facts(**shown, language=clip.claimed_language, rival_languages=rivals),
+        Facts(**shown, may_ship=ships, language=clip.claimed_language, rival_languages=rivals),
         Recording(project.audio_path(clip_id), clip.samples),
         Measurements.model_validate_json(clip.measurements) if clip.measurements else None,
     )
@@ -47,6 +51,15 @@ def recall(
     return recalled(review.own_history(db, clip_id, auditor), draft, sha256, rubric)
 
 
+def _barred(db: Connection, extra_licenses: tuple[str, ...]) -> set[str]:
+    """Return the clips in the queue whose licence keeps them out of every release."""
+    queued = db.execute(
+        select(clips.c.id, clips.c.license).where(clips.c.state.in_([State.PENDING, State.ACCEPTED]))
+    ).all()
+    allowed = {license for license in {license for _, license in queued} if may_ship(license, extra_licenses)}
+    return {clip_id for clip_id, license in queued if license not in allowed}
+
+
 class ProjectDesk:
     origin = "screen"
 
@@ -56,15 +69,26 @@ class ProjectDesk:
         with project.reading() as db:
             self.answers = review.own_answers(db, auditor, self.brief.rubric)
             others = review.auditors(db)
+            refuse_near_miss(auditor, others)
+            barred = _barred(db, project.settings.release.extra_licenses)
             entries = [
-                Entry(clip, code, person or clip, state == State.ACCEPTED, samples / RATE, whisper, not cleaned)
+                Entry(
+                    clip,
+                    code,
+                    person or clip,
+                    state == State.ACCEPTED,
+                    samples / RATE,
+                    whisper,
+                    not cleaned,
+                    clip not in barred,
+                )
                 for clip, state, code, samples, cleaned, person, whisper in review.queue_rows(db)
                 if language in (None, code)
             ]
         self.plan = plan_queue(entries, self.answers, self.brief.min_seconds)
         unmeasured = {entry.id for entry in entries if entry.whisper_seconds is None and entry.playable}
         self.unscreened = [clip_id for clip_id in self.plan if clip_id in unmeasured]
-        # A mistyped name would let one person be both auditors.
+        # A second name would let one person be both auditors.
         is_new = others and auditor not in others
         self.welcome = f"You are new here, beside {', '.join(others)}. If that is you, press q." if is_new else ""
 

@@ -16,6 +16,7 @@ class Entry:
     seconds: float
     whisper_seconds: float | None
     playable: bool = True
+    may_ship: bool = True
 
 
 def plan_queue(entries: Iterable[Entry], own: Mapping[str, Verdict], min_seconds: float) -> list[str]:
@@ -29,10 +30,11 @@ def plan_queue(entries: Iterable[Entry], own: Mapping[str, Verdict], min_seconds
     fresh, unsure = [], []
     for entry in entries:
         answer = own.get(entry.id)
-        if entry.accepted or answer:
+        if entry.may_ship and (entry.accepted or answer):
             turns[entry.person] += 1
         if entry.accepted or (answer and answer.decision is Decision.VALID):
-            people[entry.language].add(entry.person)
+            if entry.may_ship:
+                people[entry.language].add(entry.person)
         elif answer is None:
             fresh.append(entry)
         elif not answer.decided:
@@ -55,7 +57,7 @@ def answered_first(plan: Iterable[str], waiting: Mapping[str, bool], own: Mappin
 
 
 def _hopeless(entry: Entry, min_seconds: float) -> bool:
-    return entry.seconds < min_seconds or not entry.playable
+    return entry.seconds < min_seconds or not entry.playable or not entry.may_ship
 
 
 def _doubt(entry: Entry, min_seconds: float) -> tuple[bool, bool, float, str]:

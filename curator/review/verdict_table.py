@@ -8,10 +8,11 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from curator.catalog import clips, tombstones
-from curator.catalog.review import own_history
+from curator.catalog.review import auditors, own_history
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
+from curator.review.auditors import refuse_near_miss
 from curator.review.cases import following
 from curator.review.project_desk import recall
 from curator.rules import names
@@ -39,11 +40,12 @@ class Imported:
     older_criteria: bool = False
 
 
-def import_table(project: Project, path: Path, auditor: str) -> Imported:
+def import_table(project: Project, path: Path, auditor: str, origin: str = "table") -> Imported:
     """Record every row's verdict, or none when a row is bad. A row that says nothing new is passed over."""
     rows = read_table(path, ["clip", "verdict"], ["reason", "language", "note"], {"clip": ["name"]})
     imported = Imported()
     with project.writing() as db:
+        refuse_near_miss(auditor, auditors(db))
         given: dict[str, tuple[Row, Verdict]] = {}
         for row in rows:
             if not row["verdict"] and not row["reason"]:
@@ -51,7 +53,7 @@ def import_table(project: Project, path: Path, auditor: str) -> Imported:
             elif _is_withdrawn(db, row["clip"]):
                 imported.withdrawn += 1
             else:
-                verdict = _read_row(db, row, auditor, project.settings)
+                verdict = _read_row(db, row, auditor, origin, project.settings)
                 first_row, first = given.setdefault(verdict.clip_id, (row, verdict))
                 if _content(first) != _content(verdict):
                     cause = f"`{row['clip']}` has another verdict on line {first_row.line}."
@@ -68,7 +70,7 @@ def _is_withdrawn(db: Connection, typed: str) -> bool:
     return tombstones.is_withdrawn(db, typed.lower(), names.video_key(names.video_id_in(typed) or typed))
 
 
-def _read_row(db: Connection, row: Row, auditor: str, settings: Settings) -> Verdict:
+def _read_row(db: Connection, row: Row, auditor: str, origin: str, settings: Settings) -> Verdict:
     if not row["clip"]:
         raise row.error("the `clip` cell is empty.", "Give the clip's id or name, as `curator list` shows it.")
     try:
@@ -89,7 +91,7 @@ def _read_row(db: Connection, row: Row, auditor: str, settings: Settings) -> Ver
         rubric=settings.rubric,
         failed=failed,
         note="; ".join(filter(None, [remark, row["note"]])),
-        origin="table",
+        origin=origin,
     )
 
 
@@ -127,7 +129,7 @@ def _if_new(db: Connection, row: Row, verdict: Verdict) -> Verdict | None:
         return verdict
     history = own_history(db, verdict.clip_id, verdict.auditor)
     # A row that was imported before must not undo what its author has since done on the screen.
-    last_rows = [earlier for earlier in history if earlier.origin == "table"][-1:]
+    last_rows = [earlier for earlier in history if earlier.origin == verdict.origin][-1:]
     for earlier in [last, *last_rows] if last else []:
         if _content(verdict if row["language"] else replace(verdict, language=earlier.language)) == _content(earlier):
             return None

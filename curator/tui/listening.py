@@ -138,9 +138,15 @@ class ListeningScreen(Screen[None]):
         advice = "At the other end, x excludes and k keeps only this; m cancels."
         return words((f"Marked {clock(self.mark / RATE)}.", palette.WARNING), f" {advice}")
 
+    def caution(self) -> str:
+        """Say why this clip may not be worth hearing."""
+        return ""
+
     def _notices(self, width: int) -> list[Text]:
         fault = self.transport and self.transport.fault
         message = self._message or self.advice()
+        if caution := self.caution():
+            message = words((caution, palette.WARNING), " ", message)
         if not fault:
             return wrapped(message, width, 4)
         remedy = fault.hint if self.transport and self.transport.audio_fault else f"{fault.hint} Space tries again."

@@ -56,7 +56,7 @@ def clip_lines(
     details = {
         "Language": _language(facts, language),
         "Length": length,
-        "Licence": words(facts.license or ("none on record", palette.WARNING)),
+        "Licence": words((facts.license or "none on record", "" if facts.may_ship else f"bold {palette.BAD}")),
         "Note": words(note),
         "Creator": words(facts.creator or ""),
         "Excluded": words(", ".join(map(show_span, excluded))),
@@ -86,7 +86,7 @@ def criteria_lines(brief: Brief, failed: Sequence[str], width: int, height: int)
         for number, (name, criterion) in enumerate(brief.criteria.items(), 1):
             box, style = ("[x] ", f"bold {palette.BAD}") if name in failed else ("[ ] ", "")
             lead = words((f"{number} ", palette.KEY), (box, style or palette.MUTED))
-            lines += wrapped(words((criterion.text, style)), width, most, lead)
+            lines += wrapped(words(("FAILS: " * (name in failed) + criterion.text, style)), width, most, lead)
         if len(lines) <= height:
             break
     return lines

@@ -10,7 +10,7 @@ from curator.errors import CuratorError
 from curator.review.sitting import Open, Sitting
 from curator.review.transport import Transport
 from curator.rules.languages import language_name
-from curator.rules.spans import Span
+from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Decision, Verdict
 from curator.text import counted
 from curator.tui import keys, palette, panels
@@ -62,7 +62,7 @@ class ReviewScreen(ListeningScreen):
 
     def compose_side(self) -> ComposeResult:
         yield Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel")
-        yield Lines(self.with_clip(self._paint_criteria), "criteria", "Criteria", "panel")
+        yield Lines(self.with_clip(self._paint_criteria), "criteria", "Criteria: tick those that FAIL", "panel")
         yield Lines(self._paint_recent, "recent", "Your last verdicts", "panel")
 
     def on_resize(self) -> None:
@@ -114,6 +114,14 @@ class ReviewScreen(ListeningScreen):
         if present.marks.failed and not (present.verdict and present.verdict.failed == present.marks.failed):
             return words("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
         return Text()
+
+    def caution(self) -> str:
+        present = self.sitting.open
+        if present is None or present.verdict:
+            return ""
+        if present.facts.samples < self.brief.min_seconds * RATE:
+            return "This clip is too short to be accepted."
+        return "" if present.facts.may_ship else "This clip can't ship without another licence; s skips it."
 
     def _decide(self, decision: Decision) -> None:
         facts = self._open.facts

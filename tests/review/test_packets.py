@@ -244,3 +244,21 @@ def test_damage_anywhere_gives_a_message_or_the_same_audio(tmp_path_factory, nam
             assert (packet.case(facts).recording.read(0, 4000) == noise(0.25, "tiny")).all()
     except CuratorError as error:
         assert error.hint
+
+
+def test_a_packet_of_another_name_holds_other_clips(root, cli, tmp_path):
+    def pack(name, *options, auditor="ben", status=0):
+        said = cli("packet", "--for", auditor, tmp_path / name, *options, status=status).err
+        return said, set() if status else set(packets.Packet(tmp_path / name).clips)
+
+    clips = {screened_clip(root, f"{number}.wav") for number in range(3)}
+    first = pack("one.packet", "--limit", 2)[1]
+    said, second = pack("two.packet")
+    assert second == clips - first and "2 clips in one.packet" in said
+    assert "No other clip waits" in pack("three.packet", status=1)[0]
+    said, again = pack("one.packet")
+    assert again == first and "repeats 2 clips" in said
+    assert pack("cy.packet", auditor="cy")[1] == clips
+    assert not any(clip in log.read_text() for clip in clips for log in (root / "cache" / "packets").iterdir())
+    edit_settings(root, "version = 1", "version = 2")
+    assert pack("three.packet")[1] == clips

@@ -1,7 +1,7 @@
 from curator.review.queue import Entry, plan_queue
 from curator.rules.verdicts import Decision
 from tests.review.fakes import screened_clip, sit
-from tests.support import judge
+from tests.support import edit_settings, judge
 
 
 def entry(name, person=None, accepted=False, seconds=600, whisper=300):
@@ -45,3 +45,18 @@ def test_it_holds_only_what_this_auditor_can_still_add_to(root):
     judge(root, unsure, "ana")
     assert sit(root, "ben")[0].queue == [french, fresh, unsure]
     assert sit(root, "ben", language="fr")[0].queue == [french]
+
+
+def test_a_clip_that_cannot_ship_comes_last_until_its_licence_is_allowed(root):
+    barred = screened_clip(root, "barred.wav", language="fr", person="a", license="CC-BY-NC-4.0")
+    first = screened_clip(root, "1.wav", person="b")
+    screened_clip(root, "2.wav", person="b")
+    assert sit(root, "ben")[0].queue[-1] == barred
+    judge(root, first, "ben")
+    edit_settings(root, "extra_licenses = []", 'extra_licenses = ["CC BY-NC"]')
+    assert sit(root, "ben")[0].queue[0] == barred
+
+
+def test_a_person_who_cannot_ship_does_not_fill_their_language():
+    barred = Entry("en0", "en", "en0", True, 600, 300, may_ship=False)
+    assert plan_queue([barred, entry("en1", whisper=590), entry("fr1")], {}, 120) == ["en1", "fr1"]

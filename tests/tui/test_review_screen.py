@@ -239,3 +239,18 @@ async def test_adjudicating_on_the_screen(root, long_clip):
         assert "The clip is accepted" in user.text
     clip = clip_row(root, long_clip)
     assert (clip.language, clip.adjudicated, clip.approved) == ("fr", True, [[0, 80 * RATE], [90 * RATE, 100 * RATE]])
+
+
+@in_event_loop
+async def test_a_tick_says_that_the_criterion_fails(root, long_clip):
+    async with using(*review_app(root)) as user:
+        assert "tick those that FAIL" in user.text and "FAILS" not in user.text
+        await user.press("2")
+        assert "2 [x] FAILS: A single speaker" in user.text
+
+
+@in_event_loop
+async def test_a_clip_that_cannot_ship_says_so(root):
+    screened_clip(root, "barred.wav", license=None)
+    async with using(*review_app(root)) as user:
+        assert "can't ship without another licence" in user.text
