@@ -1,5 +1,6 @@
 """Everything that goes to stderr: notes, progress bars and the failures of a batch."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
@@ -18,12 +19,16 @@ def say(message: str) -> None:
 
 
 def next_step(message: str) -> None:
-    """Name the next step, with this run's `-C DIR` put into its commands so that they can be pasted."""
+    say(f"Next: {pasteable(message)}")
+
+
+def pasteable(message: str) -> str:
+    """Put this run's `-C DIR` into the message's commands, except those that make a project."""
     context = click.get_current_context(silent=True)
     folder = context.find_root().params.get("folder") if context else None
-    if folder:
-        message = message.replace("`curator ", f"`curator -C {shlex.quote(str(folder))} ")
-    say(f"Next: {message}")
+    if not folder:
+        return message
+    return re.sub(r"`curator (?!init|demo|-C)", lambda _: f"`curator -C {shlex.quote(str(folder))} ", message)
 
 
 def track(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:

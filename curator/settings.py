@@ -17,6 +17,13 @@ FILE_NAME = "curator.toml"
 TEMPLATE = Path(__file__).with_name("default_settings.toml")
 MAX_BYTES = 1_000_000
 
+_PLAIN_WORDS = {
+    "missing": "it is missing.",
+    "string_too_short": "it is empty.",
+    "string_type": 'it should be text in "quotes".',
+    "tuple_type": "it should be a list in [square brackets].",
+}
+
 Text = Annotated[str, Field(min_length=1)]
 
 
@@ -140,7 +147,7 @@ def load_settings(path: Path) -> Settings:
     except UnicodeDecodeError:
         raise CuratorError(f"{path} is not in the UTF-8 encoding.", "Save it as UTF-8, as TOML requires.") from None
     except (ValueError, RecursionError) as error:
-        hint = 'Mend that line: text goes in straight "quotes", and a decimal takes a point.'
+        hint = 'Mend that line: text goes in straight "quotes", a decimal takes a point, and spaces must be plain ones.'
         raise CuratorError(f"{path} is not valid TOML: {error}.", hint) from None
     if isinstance(given.get("format"), int) and given["format"] > FORMAT:
         raise CuratorError(f"{path} is in format {given['format']}, from a newer version.", "Upgrade asmr-curator.")
@@ -149,7 +156,7 @@ def load_settings(path: Path) -> Settings:
     except ValidationError as error:
         faults = [
             f"  {'.'.join(map(str, fault['loc'])) or 'top level'}: "
-            + fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list in [square brackets]")
+            + _PLAIN_WORDS.get(fault["type"], fault["msg"].removeprefix("Value error, "))
             for fault in error.errors()[:10]
         ]
         raise CuratorError("\n".join([f"{path} has faults:", *faults]), "Mend them and run this again.") from None

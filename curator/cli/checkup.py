@@ -102,6 +102,13 @@ def disk(project: Project) -> str:
     return found
 
 
+def youtube(project: Project) -> str:
+    if endpoint := project.settings.youtube.endpoint:
+        cause = f"A stand-in at {endpoint} takes its place, as in the demo."
+        raise CuratorError(cause, "For real videos, make a new project, or remove `endpoint` from curator.toml.")
+    return "no stand-in is set"
+
+
 def api_key(project: Project) -> str:
     if check_key(project):
         return "accepted"

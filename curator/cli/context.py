@@ -1,5 +1,6 @@
-"""Give a command its project."""
+"""Give a command its project, and the languages that its options name there."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,3 +18,11 @@ def open_project() -> "Project":
     from curator.project import Project, find_root
 
     return Project(find_root(named_folder()))
+
+
+def language_codes(project: "Project", typed: Iterable[str]) -> tuple[str, ...]:
+    """Read a repeatable --language, each of which may be a list with commas."""
+    from curator.rules.languages import language_code
+
+    names = (name for each in typed for name in each.split(","))
+    return tuple(dict.fromkeys(language_code(name, project.settings.languages) for name in names))

@@ -1,13 +1,12 @@
 """`add`, `fetch` and `clean`."""
 
-import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from curator.cli.context import open_project
+from curator.cli.context import language_codes, open_project
+from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line, print_table
 from curator.progress import next_step
 from curator.text import counted
@@ -22,26 +21,8 @@ cookies_option = click.option(
 )
 
 
-class DashTolerant(click.Command):
-    """Takes a file name or a video id that starts with `-`, as one in 64 does, for an argument."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
-        known = {name for option in options for name in option.opts}
-        with_value = {name for option in options if not option.is_flag for name in option.opts}
-        kept, dashed = [], []
-        end = args.index("--") if "--" in args else len(args)
-        for before, argument in zip(["", *args], args[:end], strict=False):
-            is_name = os.path.lexists(argument) or re.fullmatch(r"-\w[\w-]{9}", argument)
-            if argument.startswith("-") and is_name and argument not in known and before not in with_value:
-                dashed.append(argument)
-            else:
-                kept.append(argument)
-        return super().parse_args(ctx, [*kept, "--", *dashed, *args[end + 1 :]] if dashed else args)
-
-
 @click.command(cls=DashTolerant)
-@click.argument("sources", metavar="FILE|FOLDER|TABLE|URL...", nargs=-1, required=True)
+@click.argument("sources", metavar="FILE|FOLDER|TABLE|URL...", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--language", default="", metavar="CODE", help="The language spoken, such as fr or French.")
 @click.option(
     "--license",
@@ -64,7 +45,8 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, **stated:
     from curator.intake import add
     from curator.intake.additions import Details
 
-    _finish(add.add(open_project(), sources, Details(**stated), correct, cookies), "The rest of the batch is done.")
+    report = add.add(open_project(), sources, Details(**stated), correct, cookies)
+    _finish(report, "Mend what is named and run this again; what is already there is passed over.")
 
 
 @click.command(cls=DashTolerant)
@@ -83,7 +65,8 @@ def fetch(
     """
     from curator.intake import fetch
 
-    report = fetch.fetch(open_project(), fetch.Wanted(clips, languages, limit, retry), cookies)
+    project = open_project()
+    report = fetch.fetch(project, fetch.Wanted(clips, language_codes(project, languages), limit, retry), cookies)
     _finish(report, "`curator fetch --retry` tries again those that `curator list` shows as failed.")
 
 

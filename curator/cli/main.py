@@ -1,6 +1,8 @@
 """The `curator` command: find the subcommand, and turn expected failures into messages."""
 
 import errno
+import io
+import sys
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import Any
 import click
 
 from curator.errors import CuratorError
-from curator.progress import say
+from curator.progress import pasteable, say
 from curator.text import suggestion
 
 # Each command's module in this package, in the order of the work. Only the one that is run gets imported.
@@ -30,6 +32,7 @@ SECTIONS = {
     },
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_NESTED = {"import": "verdicts import", "merge": "people merge", "unmerge": "people unmerge"}
 
 _REMEDIES = {
     errno.ENOSPC: "Free some space and run this again.",
@@ -51,8 +54,11 @@ class Curator(click.Group):
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] == "help" and not ctx.resilient_parsing:
+            ctx.exit(main([*args[1:], "--help"], ctx.info_name, standalone_mode=False))
         if args[0] not in MODULES and not ctx.resilient_parsing:
-            ctx.fail(f"There is no command `{args[0]}`. {suggestion(args[0], MODULES)}")
+            meant = f"Did you mean `{_NESTED[args[0]]}`?" if args[0] in _NESTED else suggestion(args[0], MODULES)
+            ctx.fail(f"There is no command `{args[0]}`. {meant}".strip())
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -67,6 +73,10 @@ class Curator(click.Group):
         except KeyboardInterrupt:
             say("\nStopped. What was finished is kept; run the command again to go on.")
             ctx.exit(130)
+        except click.NoSuchOption as error:
+            if error.option_name != "-C":
+                raise
+            ctx.fail(f"-C goes before the command: `curator -C DIR {ctx.invoked_subcommand}`.")
         except BrokenPipeError:
             raise  # Click ends quietly when `head` has read enough
         except CuratorError as error:
@@ -76,7 +86,7 @@ class Curator(click.Group):
             remedy = _REMEDIES.get(error.errno or 0, "Check the path and run this again.")
         except (BrokenExecutor, MemoryError):
             cause, remedy = "A worker was killed, or memory ran out.", "Close other programs and run this again."
-        say(f"Error: {cause}\n{remedy}".strip())
+        say(f"Error: {cause}\n{pasteable(remedy)}".strip())
         raise SystemExit(1)
 
 
@@ -94,3 +104,5 @@ def main(folder: Path | None) -> None:
 
     Start with `curator demo` to see the whole flow, or with `curator init DIR`.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows' pipes and old locales can't hold every title
+        sys.stdout.reconfigure(errors="backslashreplace")

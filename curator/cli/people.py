@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from curator.cli.context import open_project
+from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.errors import CuratorError
 from curator.progress import next_step, say
@@ -86,14 +87,15 @@ def name(person: str, new_name: str) -> None:
 @click.argument("others", metavar="OTHER...", nargs=-1, required=True)
 def merge_people(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
-    from curator.catalog.people import find_person, merge, splits_of
+    from curator.catalog.people import find_person, merge, merged_id, splits_of
 
     with _regrouping() as db:
-        kept = find_person(db, person)
-        for other in others:
-            kept = merge(db, kept, find_person(db, other))
+        kept = merged_id(db, find_person(db, person))
+        joining = {merged_id(db, find_person(db, other)) for other in others} - {kept}
+        for other in sorted(joining):
+            merge(db, kept, other)
         splits = splits_of(db, kept)
-    say(f"They are now one person, {kept}.")
+    say(f"They are {'now' if joining else 'already'} one person, {kept}.")
     if len(splits) > 1:
         say(
             f"Earlier releases have them in {' and '.join(splits)}, so the next export will stop until that is settled."
@@ -115,7 +117,7 @@ def unmerge_person(person: str) -> None:
     next_step(_SEE_THE_LIST)
 
 
-@people.command(context_settings={"ignore_unknown_options": True})  # a video id may start with a dash
+@people.command(cls=DashTolerant)
 @click.argument("person")
 @click.argument("clips", metavar="CLIP...", nargs=-1, required=True)
 def assign(person: str, clips: tuple[str, ...]) -> None:

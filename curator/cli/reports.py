@@ -1,11 +1,13 @@
 """`status`, `list` and `query`."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from curator.cli.context import open_project
+from curator.cli.context import language_codes, open_project
 from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
 from curator.progress import next_step
 from curator.rules.consensus import State
@@ -42,9 +44,6 @@ def status(as_json: bool) -> None:
 
 
 def _bytes_in(path: Path) -> int:
-    import os
-    from contextlib import suppress
-
     total = path.stat().st_size if path.is_file() else 0
     for folder, _, names in os.walk(path):
         for name in names:
@@ -80,10 +79,9 @@ def _advice(totals: Mapping[State, int], unscreened: int) -> str:
 def list_command(languages: tuple[str, ...], states: tuple[str, ...], person: str | None, as_json: bool) -> None:
     """List the clips."""
     from curator.catalog import people, reports
-    from curator.rules.languages import language_code
 
     project = open_project()
-    codes = [language_code(language, project.settings.languages) for language in languages]
+    codes = language_codes(project, languages)
     with project.reading() as db:
         rows = reports.list_clips(db, codes, states, person and people.merged_id(db, people.find_person(db, person)))
     if as_json:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from curator.cli.context import open_project
+from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json, print_line, print_table
 from curator.errors import CuratorError
 from curator.progress import Failures, next_step, say
@@ -24,7 +25,10 @@ if TYPE_CHECKING:
 
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-as_option = click.option("--as", "name", metavar="NAME", required=True, help="Who is judging. Case does not matter.")
+# Eager, so that `curator review ana` is told of --as, and not that there is no file ana.
+as_option = click.option(
+    "--as", "name", metavar="NAME", required=True, is_eager=True, help="Who is judging. Case does not matter."
+)
 language_option = click.option("--language", metavar="LANGUAGE", help="Only the clips claimed to be in this language.")
 
 
@@ -67,7 +71,7 @@ def review(packet_file: Path | None, name: str, language: str | None, unassisted
     project = open_project()
     if _sit(screened_desk(project, auditor, _code(project, language)), not unassisted):
         project.back_up()
-    next_step("`curator status` shows what is left, and `curator adjudicate --as NAME` settles disputes.")
+    next_step("`curator status` shows what is left, and what to do about it.")
 
 
 def _sit(desk: "Desk", assisted: bool) -> bool:
@@ -97,7 +101,8 @@ def _sit(desk: "Desk", assisted: bool) -> bool:
 def packet(out: Path, name: str, language: str | None, limit: int | None) -> None:
     """Write one file that lets an auditor work on another computer.
 
-    It holds their clips, the measurements and the criteria, and nobody's verdicts.
+    It holds their clips, the measurements and the criteria, and nobody's verdicts. It leaves out the clips in their
+    earlier packets, except that a packet replaces the one of the same name.
     """
     from curator.review.packing import pack
     from curator.rules.spans import RATE
@@ -118,16 +123,21 @@ def verdicts() -> None:
 @verdicts.command("import")
 @click.argument("file", type=A_FILE)
 @as_option
-def import_(file: Path, name: str) -> None:
+@click.option("--scripted", is_flag=True, help="A program made this table, not a listener. Datasheets say so.")
+def import_(file: Path, name: str, scripted: bool) -> None:
     """Record the verdicts in a table, or in the file that a packet's auditor sent back.
 
     A table has the columns clip and verdict (valid, invalid or unsure), and optionally reason, language and note.
     A bad table changes nothing, and neither does importing a file twice.
     """
     from curator.review.importing import import_verdicts
+    from curator.review.verdict_table import import_table
 
     auditor, project, failures = auditor_name(name), open_project(), Failures()
-    imported = import_verdicts(project, file, auditor, failures)
+    if scripted:
+        imported = import_table(project, file, auditor, "scripted")
+    else:
+        imported = import_verdicts(project, file, auditor, failures)
     if imported.new:
         project.back_up()
     passed_over = {"already on record": imported.known, "blank": imported.blank, "withdrawn": imported.withdrawn}
@@ -182,7 +192,7 @@ def _figure_cells(figures: "Figures") -> list[object]:
     return [figures.clips, f"{figures.raw:6.1%}", kappa, interval, shown(figures.ac1), shown(figures.alpha)]
 
 
-@click.command()
+@click.command(cls=DashTolerant)
 @click.argument("clip", required=False)
 @as_option
 @click.option("--list", "listing", is_flag=True, help="Print both sides of each dispute, with no screen.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from curator.cli.context import open_project
+from curator.cli.context import language_codes, open_project
 from curator.cli.output import json_option, print_json, print_line, print_table
 from curator.progress import next_step, say
 from curator.text import counted
@@ -36,7 +36,6 @@ def search(
     Each call goes to the language with the fewest people. When the day's quota is spent, the plan keeps its
     place for the next run. The API key comes from YOUTUBE_API_KEY; without one, the search goes through yt-dlp.
     """
-    from curator.rules.languages import language_code
     from curator.search.channels import channel_queries
     from curator.search.plan import load_searches
     from curator.search.queries import queries_for
@@ -45,7 +44,7 @@ def search(
 
     project, key = open_project(), api_key()
     known = project.settings.languages
-    codes = list(dict.fromkeys(language_code(each, known) for typed in languages for each in typed.split(",")))
+    codes = list(language_codes(project, languages))
     if channel is None:
         queries = [
             query for code in codes or known for query in queries_for(code, known[code], "api" if key else "page")

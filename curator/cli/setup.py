@@ -9,7 +9,7 @@ import click
 from curator.cli.context import named_folder
 from curator.cli.output import print_line
 from curator.errors import CuratorError
-from curator.progress import next_step, say
+from curator.progress import next_step, pasteable, say
 from curator.text import counted
 
 
@@ -20,9 +20,10 @@ def init(directory: Path | None) -> None:
     from curator.project import Project
 
     directory = directory or named_folder() or Path()
-    Project.create(directory)
-    say(f"Made a project in {directory}. Its settings are in curator.toml.")
-    say(f"Next: `cd {shlex.quote(str(directory))}`, then `curator search`, or `curator add` for your own files.")
+    Project.create(directory.absolute())
+    say(f"Made a project in {directory.absolute()}. Its settings are in curator.toml.")
+    go_there = "" if directory.samefile(".") else f"`cd {shlex.quote(str(directory))}`, then "
+    say(f"Next: {go_there}`curator search`, or `curator add` for your own files.")
 
 
 @click.command()
@@ -53,6 +54,7 @@ def doctor() -> None:
             _check("audio", lambda: checkup.working_copies(project)),
             _check("folder", lambda: checkup.writable(project)),
             _check("disk", lambda: checkup.disk(project), "note"),
+            _check("YouTube", lambda: checkup.youtube(project), "note"),
             _check("API key", lambda: checkup.api_key(project), "note"),
         ]
     if "FAULT" in marks:
@@ -68,6 +70,6 @@ def _check(name: str, check: Callable[[], str], mark_if_bad: str = "FAULT") -> s
 
 
 def _show(mark: str, name: str, finding: str, remedy: str = "") -> str:
-    for number, line in enumerate([*finding.splitlines(), *remedy.splitlines()]):
+    for number, line in enumerate([*finding.splitlines(), *pasteable(remedy).splitlines()]):
         print_line(f"{'' if number else f'{mark:6}{name}':17}{line}")
     return mark

@@ -1,17 +1,19 @@
 """`admit` and `backup`."""
 
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from curator.cli.context import open_project
+from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line
 from curator.errors import CuratorError
 from curator.progress import next_step, say
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # a video id may start with a dash
+@click.command(cls=DashTolerant)
 @click.argument("clips", metavar="CLIP...", nargs=-1, required=True)
 @click.option("--reason", required=True, metavar="TEXT", help="Why it may still ship. Kept with the clip.")
 def admit(clips: tuple[str, ...], reason: str) -> None:
@@ -32,18 +34,22 @@ def admit(clips: tuple[str, ...], reason: str) -> None:
 
 
 @click.command()
-@click.argument("destination", metavar="[OUT]", required=False, type=click.Path(path_type=Path))
-def backup(destination: Path | None) -> None:
+@click.argument("out", metavar="[OUT]", required=False, type=click.Path())
+def backup(out: str | None) -> None:
     """Copy the catalog safely, even while it is in use.
 
     The copy goes to the project's backups/ folder unless OUT names a file or a folder.
     It holds the verdicts and the evidence, but not the audio.
     """
     project = open_project()
-    if destination is None or destination.is_dir():
-        destination = (destination or project.backups) / f"catalog-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    destination = Path(out) if out else project.backups
+    # Making the folders on the way would put the copy on this disk when the other one is not mounted.
+    if not destination.parent.is_dir():
+        raise CuratorError(f"There is no folder {destination.parent}.", "Check that its disk is connected, or make it.")
+    if not out or out.endswith(("/", os.sep)) or destination.is_dir():
+        destination /= f"catalog-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
     if destination.exists():
         raise CuratorError(f"{destination} already exists.", "Name another file.")
     project.catalog.copy_to(destination)
     print_line(str(destination))
-    next_step("keep a copy on another disk. To restore one, put it in the place of catalog.db.")
+    next_step("keep it on another disk. To restore it, put it in the place of catalog.db.")
