@@ -24,7 +24,7 @@ from baseline.models.saved import save_model
 from baseline.plan import NETWORKS, Cell, Settings
 from baseline.provenance import code_digest, library_versions
 from baseline.release import Release
-from baseline.workers import Task, core_count, pool_for, run_tasks, say
+from baseline.workers import HEAVY_PROCESSES, Task, has_gpu, lanes_each, narrowed, run_tasks, say
 
 # Rough time to learn from one frame, to order the work and to estimate the time left.
 FRAME_COSTS = {"cnn": 1.0, "lstm": 0.25, "bilstm": 0.5}
@@ -46,7 +46,7 @@ class Experiment:
 
     @property
     def features(self) -> FeatureSet:
-        return feature_set(self.cell, self.encoder, self.settings.device)
+        return feature_set(self.cell, self.encoder, self.settings.device, lanes_each(HEAVY_PROCESSES))
 
     @cached_property
     def folds(self) -> list[Fold]:
@@ -118,8 +118,9 @@ class Trial:
         fold, family = experiment.folds[self.fold], family_of(cell.model)
         threadpool_limits(1)  # a sum split over more threads rounds differently
         job = Job(cell, experiment.release.languages, experiment.encoder if cell.features == "whisper" else None)
-        lanes = -(-core_count() // rivals)
-        job = replace(job, device=experiment.settings.device, lanes=lanes, epochs=self.epochs, seed=self.seed)
+        job = replace(
+            job, device=experiment.settings.device, lanes=lanes_each(rivals), epochs=self.epochs, seed=self.seed
+        )
         rows = experiment.store.rows(experiment.features)
 
         def examples(wavs: Sequence[int]) -> Examples:
@@ -151,6 +152,7 @@ def carry_out(experiments: Sequence[Experiment], executor: Executor, description
         say(f"{description}: {len(trials) - len(pending)} of {len(trials)} are kept from an earlier run.")
     store, wanted = experiments[0].store, [trial.experiment for trial in pending]
     store.prepare((each.features for each in wanted if each.cell.features != "whisper"), executor)
-    with pool_for(experiments[0].settings.device, executor) as on_device:
-        store.prepare((each.features for each in wanted if each.cell.features == "whisper"), on_device)
-        run_tasks(on_device, description, [trial.task(len(pending)) for trial in pending])
+    on_gpu = has_gpu(experiments[0].settings.device, executor)
+    with narrowed(executor) as narrow:
+        store.prepare((each.features for each in wanted if each.cell.features == "whisper"), narrow)
+        run_tasks(narrow if on_gpu else executor, description, [trial.task(len(pending)) for trial in pending])

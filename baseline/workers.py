@@ -16,7 +16,7 @@ from pathlib import Path
 
 from baseline.errors import BaselineError
 
-GPU_PROCESSES = 2
+HEAVY_PROCESSES = 2
 POLL_SECONDS = 0.5
 LOG_EVERY_SECONDS = 30
 
@@ -61,14 +61,24 @@ def local_pool(processes: int | None = None) -> Iterator[Executor]:
 
 
 @contextmanager
-def pool_for(device: str, executor: Executor) -> Iterator[Executor]:
-    """Yield the executor, or a narrower one for this machine's GPU, whose memory a process a core would exhaust."""
-    may_have_gpu = device in ("cuda", "mps") or (device == "auto" and shutil.which("nvidia-smi"))
-    if may_have_gpu and isinstance(executor, ProcessPoolExecutor) and executor.submit(_is_gpu, device).result():
-        with local_pool(GPU_PROCESSES) as narrow:
+def narrowed(executor: Executor) -> Iterator[Executor]:
+    """Yield a pool for work whose every process holds an encoder or a share of the GPU. A cluster is left as it is."""
+    if isinstance(executor, ProcessPoolExecutor):
+        with local_pool(HEAVY_PROCESSES) as narrow:
             yield narrow
     else:
         yield executor
+
+
+def has_gpu(device: str, executor: Executor) -> bool:
+    """Ask a worker, and only where there may be one: PyTorch is slow to import, and unsafe to fork from."""
+    likely = device in ("cuda", "mps") or (device == "auto" and shutil.which("nvidia-smi") is not None)
+    return likely and executor.submit(_is_gpu, device).result()
+
+
+def lanes_each(processes: int) -> int:
+    """Return the threads that each of so many processes needs, to keep every core busy."""
+    return -(-core_count() // processes)
 
 
 def _is_gpu(device: str) -> bool:

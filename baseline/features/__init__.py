@@ -7,7 +7,7 @@ from baseline.features.smile import SMILE_SETS
 from baseline.plan import Cell
 
 
-def feature_set(cell: Cell, encoder: Encoder | None, device: str, lanes: int = 1) -> FeatureSet:
+def feature_set(cell: Cell, encoder: Encoder | None, device: str, lanes: int) -> FeatureSet:
     if cell.features == "whisper":
         assert encoder is not None
         return FeatureSet(EncoderSummaries(cell.length, cell.length // 2, encoder=encoder, device=device, lanes=lanes))

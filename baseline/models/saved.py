@@ -1,5 +1,6 @@
 """A trained model on disk: one safetensors file of plain arrays, so loading it runs no code."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,7 @@ class _Card(_Header):
     cell: Cell
     languages: tuple[str, ...] = Field(min_length=2)
     encoder: Encoder | None
+    weights_sha256: str
 
 
 class _Scored(BaseModel):
@@ -46,7 +48,9 @@ class Model:
 
 
 def save_model(path: Path, weights: Weights, job: Job) -> None:
-    card = _Card(format=FORMAT, cell=job.cell, languages=job.languages, encoder=job.encoder)
+    card = _Card(
+        format=FORMAT, cell=job.cell, languages=job.languages, encoder=job.encoder, weights_sha256=_hash_of(weights)
+    )
     with writing(path) as scratch:
         # safetensors writes raw memory, so each array is put in row order first.
         scratch.write_bytes(
@@ -91,4 +95,11 @@ def load_model(path: Path) -> Model:
     cell, known = card.cell, ("whisper",) if card.encoder else FEATURES
     if cell.model not in MODELS or cell.features not in known:
         raise foreign
+    if _hash_of(weights) != card.weights_sha256:
+        raise BaselineError(f"{path} is damaged: its weights have changed.", "Copy it again, or delete it and retrain.")
     return Model(cell, card.languages, card.encoder, weights)
+
+
+def _hash_of(weights: Weights) -> str:
+    parts = (name.encode() + weights[name].tobytes() for name in sorted(weights))
+    return hashlib.sha256(b"".join(parts)).hexdigest()

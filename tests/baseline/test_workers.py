@@ -7,7 +7,7 @@ import pytest
 
 from baseline import workers
 from baseline.errors import BaselineError
-from baseline.workers import Task, local_pool, pool_for, run_tasks
+from baseline.workers import Task, local_pool, narrowed, run_tasks
 
 
 def fail():
@@ -49,12 +49,11 @@ def test_a_lone_task_shows_its_share_and_the_time_left(tmp_path, monkeypatch):
     assert lines[-1] == "Training: 1 of 1"
 
 
-def always(device):
-    return True
+def pid_after_a_moment(_):
+    time.sleep(0.02)
+    return os.getpid()
 
 
-def test_a_gpu_gets_a_pool_of_its_own(monkeypatch):
-    monkeypatch.setattr(workers, "_is_gpu", always)
-    with local_pool(1) as pool, pool_for("cuda", pool) as narrow, pool_for("cpu", pool) as same:
-        assert same is pool
-        assert narrow.submit(os.getpid).result() != pool.submit(os.getpid).result()
+def test_heavy_work_stays_in_two_processes_however_many_cores_there_are():
+    with local_pool(8) as pool, narrowed(pool) as narrow:
+        assert len(set(narrow.map(pid_after_a_moment, range(8)))) <= 2

@@ -20,6 +20,7 @@ from baseline.features import extractor
 from tests.baseline.releases import RATE, make_release, run_here, voice
 from tests.support import CURATOR
 
+FIRST_FORMAT = Path(__file__).parents[1] / "baseline" / "format-1.safetensors"  # a CNN with random weights
 CELLS = ["--features", "mfcc", "--seconds", "0.5", "--epochs", "6"]
 
 
@@ -158,7 +159,7 @@ def test_predict_finds_the_best_model_of_a_release_or_a_run(curator, release, tr
     assert "holds no model" in curator("predict", tmp_path, file, status=1).err
 
 
-def test_predict_refuses_pickles_and_newer_or_incomplete_models(curator, release, tmp_path):
+def test_predict_refuses_pickles_and_newer_or_damaged_models(curator, release, tmp_path):
     import torch
 
     def refusal(model):
@@ -169,6 +170,14 @@ def test_predict_refuses_pickles_and_newer_or_incomplete_models(curator, release
     assert "no model file" in refusal(tmp_path / "absent")
     save_file({}, tmp_path / "newer", {"asmr-curator": '{"format": 2}'})
     assert "Upgrade" in refusal(tmp_path / "newer")
+    (tmp_path / "damaged").write_bytes(FIRST_FORMAT.read_bytes()[:-8] + bytes(8))
+    assert "its weights have changed" in refusal(tmp_path / "damaged")
+
+
+def test_a_model_saved_in_the_first_format_still_gives_its_answer(curator, tmp_path):
+    wavfile.write(tmp_path / "tone.wav", RATE, voice("anyone", 2, tone=500))
+    probabilities = curator("predict", FIRST_FORMAT, tmp_path / "tone.wav", "--json").json()["probabilities"]
+    assert probabilities == pytest.approx({"en": 0.88, "es": 0.12, "fr": 0}, abs=0.02)
 
 
 def score(curator, release, folder, rows, *options, status=0, **dialect):
