@@ -1,14 +1,16 @@
 """Find out what a recording holds before decoding it: which track to take, and how long it should be."""
 
 import json
+import os
 import re
 import struct
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from curator.audio.tools import DAMAGE_HINT, LOCAL_ONLY, address, running
 from curator.errors import CuratorError
+from curator.rules.languages import same_language
 from curator.text import clock
 
 MAX_HOURS = 24  # the longest sleep videos run for 12; a WAV in our format ends at 37
@@ -18,6 +20,8 @@ SAMPLE_RATES = range(4_000, 768_001)
 _PLAYLISTS = {"concat", "dash", "hls", "imf"}
 _STREAMED_WAV_BYTES = 0x7FFF_0000  # a recorder that cannot go back to its header writes about 2 or 4 GB there
 _WAV_CHUNKS_READ = 64
+_OGG_PAGE = b"OggS\0"
+_OGG_HEADER_BYTES, _OGG_PAGE_BYTES = 27, 65_307
 
 Stream = dict[str, Any]
 
@@ -98,6 +102,8 @@ def check_header(path: Path) -> float | None:
             start = stream.read(12)
             if not start:
                 raise CuratorError("It is empty (0 bytes).", DAMAGE_HINT)
+            if start.startswith(_OGG_PAGE) and _ends_inside_a_page(stream):
+                raise CuratorError("It is cut short: it ends in the middle of an Ogg page.", DAMAGE_HINT)
             if (start[:4], start[8:]) != (b"RIFF", b"WAVE"):
                 return None
             bytes_a_second = 0
@@ -118,6 +124,18 @@ def check_header(path: Path) -> float | None:
     return None
 
 
+def _ends_inside_a_page(ogg: BinaryIO) -> bool:
+    """An Ogg file declares no length, but each of its pages does (RFC 3533, section 6)."""
+    ogg.seek(max(0, ogg.seek(0, os.SEEK_END) - _OGG_PAGE_BYTES))
+    tail = ogg.read()
+    if _OGG_PAGE not in tail:
+        return False
+    page = tail[tail.rindex(_OGG_PAGE) :]
+    segments = page[_OGG_HEADER_BYTES - 1] if len(page) >= _OGG_HEADER_BYTES else 0
+    table_end = _OGG_HEADER_BYTES + segments
+    return len(page) < table_end + sum(page[_OGG_HEADER_BYTES:table_end])
+
+
 def _check_layout(rate: int, channels: int) -> None:
     if rate not in SAMPLE_RATES:
         limits = f"{SAMPLE_RATES[0]:,} to {SAMPLE_RATES[-1]:,}"
@@ -129,7 +147,7 @@ def _check_layout(rate: int, channels: int) -> None:
 def _choose(tracks: list[Stream], language: str | None) -> int:
     fitting = list(range(len(tracks)))
     if language and len(tracks) > 1:
-        fitting = [number for number in fitting if _is_in(tracks[number], language)]
+        fitting = [number for number in fitting if same_language(_tag(tracks[number], "language"), language)]
     if not fitting:
         listed = ", ".join(f"{number}: {_tag(track, 'language') or 'untagged'}" for number, track in enumerate(tracks))
         raise CuratorError(
@@ -144,16 +162,6 @@ def _choose(tracks: list[Stream], language: str | None) -> int:
         )
 
     return max(fitting, key=merit)
-
-
-def _is_in(track: Stream, language: str) -> bool:
-    import langcodes
-
-    tag = _tag(track, "language")
-    if not tag or not langcodes.tag_is_valid(tag):
-        return False
-    tagged, wanted = (langcodes.get(code).prefer_macrolanguage().language for code in (tag, language))
-    return tagged == wanted
 
 
 def _tag(stream: Stream, name: str) -> str | None:

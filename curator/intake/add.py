@@ -53,6 +53,9 @@ def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
         else:
             remedy = "Add again with another --license and --correct, or allow it in curator.toml."
             say(f"{counted(count, 'clip')} under `{license}` will be kept but can't ship. {remedy}")
+    for clip in added:
+        if clip.language != clip.claimed_language:
+            say(f"{clip.name} ships as {clip.language}, which its auditors named. Only they can change that.")
     if count := sum(clip.person is None for clip in added):
         say(f"{counted(count, 'clip')} with no person can't ship. Add again with --person.")
     if count := sum((clip.seconds or 0) < floor for clip in added):

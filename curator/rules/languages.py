@@ -43,6 +43,12 @@ def primary_language(tag: str) -> str | None:
     return langcodes.Language.get(tag).prefer_macrolanguage().language
 
 
+def same_language(first: str | None, second: str | None) -> bool:
+    """Say whether two tags name one language, whatever their script or region."""
+    spoken = primary_language(first or "")
+    return spoken is not None and spoken == primary_language(second or "")
+
+
 @cache
 def language_name(code: str) -> str:
     """Return the English name, or the code itself where there is none."""

@@ -14,6 +14,7 @@ YOUTUBE_CC_BY_4_FROM = date(2025, 8, 1)
 
 _UNKNOWN = {"", "-", "?", "n/a", "none", "unknown", "unstated"}
 _PERMISSION = re.compile(r"((with|by) )?(written )?permission( granted)?( ?:.*)?")
+_NOT_GIVEN = re.compile(r"[^:]*: ?(no$|(not|none|pending|awaiting|requested|denied|refused|declined|revoked)\b)")
 _LINK = re.compile(r"(https?://)?(www\.)?creativecommons\.org/(licenses|publicdomain)/(.*?)(/(deed|legalcode).*)?")
 _PHRASES = {
     r"creative ?commons?": "cc",
@@ -38,7 +39,7 @@ def license_id(text: str) -> str | None:
     typed = folded(text)
     if typed in _UNKNOWN:
         return None
-    if _PERMISSION.fullmatch(typed):
+    if _PERMISSION.fullmatch(typed) and not _NOT_GIVEN.match(typed):
         return PERMISSION
     if link := _LINK.fullmatch(typed):
         typed = f"cc {link[4]}"

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from curator.rules.languages import primary_language
+from curator.rules.languages import same_language
 from curator.youtube.errors import Refused
 
 Format = dict[str, Any]
@@ -44,21 +44,16 @@ def _originals(formats: list[Format], language: str | None) -> list[Format]:
 def _passes_for_original(named: Format, language: str | None) -> bool:
     """A lone named track had siblings once, so it must be the default one and in the expected language."""
     plain = named.get("language_preference") == DEFAULT and "dubbed" not in _label(named).lower()
-    return plain and _speaks(named, language)
+    return plain and same_language(named.get("language"), language)
 
 
 def _in_language(formats: list[Format], language: str | None) -> list[Format]:
     formats = [each for each in formats if each.get("language_preference") != DESCRIPTIVE] or formats
     if len(_tags(formats)) <= 1:
         return formats
-    if matching := [each for each in formats if _speaks(each, language)]:
+    if matching := [each for each in formats if same_language(each.get("language"), language)]:
         return matching
     raise Refused(f"None of its audio tracks ({_listed(formats)}) is in the clip's language.", "Check the language.")
-
-
-def _speaks(track: Format, language: str | None) -> bool:
-    spoken = primary_language(track.get("language") or "")
-    return spoken is not None and spoken == primary_language(language or "")
 
 
 def _tags(formats: list[Format]) -> set[str]:

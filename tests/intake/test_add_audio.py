@@ -231,3 +231,9 @@ def test_awkward_names_are_added_like_any_other(cli, root, tmp_path, monkeypatch
         write_wav(tmp_path / name, noise(1, name), rate=8_000)
     cli("add", *names, *STATED)
     assert sorted(stored_clips(root)) == sorted(names)
+
+
+def test_a_cut_ogg_is_refused_although_it_declares_no_length(cli, tmp_path):
+    ogg = encode("-i", recording(tmp_path / "source.wav", 6), "-c:a", "libopus", tmp_path / "take.ogg")
+    cli("add", ogg, *STATED)
+    assert "cut short" in cli("add", cut(ogg), *STATED, status=1).err
