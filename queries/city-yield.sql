@@ -1,4 +1,5 @@
--- What has each city yielded? A person is new to the query that found them first.
+-- What has each city yielded?
+-- A person is new to the query that found them first.
 WITH asked AS (
     SELECT id, language, coalesce(city, '(no location)') AS city, calls FROM searches WHERE channel_id IS NULL
 ),

@@ -1,4 +1,5 @@
--- What has each keyword yielded? A person is new to the query that found them first.
+-- What has each keyword yielded?
+-- A person is new to the query that found them first.
 WITH asked AS (
     SELECT id, language, keywords, calls FROM searches WHERE channel_id IS NULL
 ),

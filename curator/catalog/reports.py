@@ -13,6 +13,7 @@ from curator.catalog.schema.screening import screenings
 from curator.errors import CuratorError
 from curator.files import shipped_folder
 from curator.rules.consensus import State
+from curator.rules.licenses import may_ship
 from curator.rules.spans import RATE
 from curator.text import suggestion
 
@@ -22,14 +23,18 @@ _SPAN_SAMPLES = func.json_extract(_APPROVED.c.value, "$[1]") - func.json_extract
 _ACCEPTED_SECONDS = func.total(case((_IS_ACCEPTED, select(func.sum(_SPAN_SAMPLES)).scalar_subquery()))) / RATE
 
 
-def progress_by_language(db: Connection, languages: Sequence[str]) -> dict[str, dict[str, float]]:
-    """Count each language's clips by state, and its accepted people and seconds."""
+def progress_by_language(
+    db: Connection, languages: Sequence[str], extra_licenses: Sequence[str] = ()
+) -> dict[str, dict[str, float]]:
+    """Count each language's clips by state, and the people and seconds of its accepted clips that may ship."""
     blank: dict[str, float] = dict.fromkeys([*map(str, State), "people", "seconds"], 0)
     progress = {language: dict(blank) for language in languages}
     by_state = select(clips.c.language, clips.c.state, func.count()).group_by(clips.c.state, clips.c.language)
     for language, state, count in db.execute(by_state):
         progress.setdefault(language, dict(blank))[state] = count
-    accepted = select(clips.c.language, func.count(distinct(PERSON)), _ACCEPTED_SECONDS).where(_IS_ACCEPTED)
+    licenses = db.scalars(select(clips.c.license).where(_IS_ACCEPTED).distinct())
+    licensed = clips.c.license.in_([each for each in licenses if may_ship(each, extra_licenses)])
+    accepted = select(clips.c.language, func.count(distinct(PERSON)), _ACCEPTED_SECONDS).where(_IS_ACCEPTED, licensed)
     for language, count, seconds in db.execute(accepted.select_from(clips.outerjoin(people)).group_by("language")):
         progress[language] |= {"people": count, "seconds": float(seconds)}
     return progress

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, func, select, update
 
 from curator.catalog.schema.corpus import clips, project
 from curator.catalog.schema.review import signatures, verdicts
@@ -70,7 +70,10 @@ def rules_differ(db: Connection, rubric: Rubric, min_seconds: float) -> bool:
     return (stored.rubric, stored.min_seconds) != (rubric, min_seconds)
 
 
-def adopt_rules(db: Connection, rubric: Rubric, min_seconds: float) -> None:
-    """Decide every judged clip again under changed criteria. The verdicts themselves are untouched."""
+def adopt_rules(db: Connection, rubric: Rubric, min_seconds: float) -> int:
+    """Decide every judged clip again under changed criteria, and return how many more are pending."""
+    pending = select(func.count()).where(clips.c.state == State.PENDING)
+    before = db.execute(pending).scalar_one()
     db.execute(update(project).values(rubric=rubric, min_seconds=min_seconds))
     restate(db, db.scalars(select(verdicts.c.clip_id).distinct()).all())
+    return db.execute(pending).scalar_one() - before
