@@ -10,11 +10,13 @@ from uuid import uuid4
 from sqlalchemy import insert, select
 
 from curator import settings
-from curator.catalog import migrate, states
+from curator.catalog import migrate, states, tombstones
 from curator.catalog.engine import Catalog
 from curator.catalog.schema.corpus import project
 from curator.errors import CuratorError
 from curator.files import replacing
+from curator.progress import say
+from curator.text import counted
 
 CATALOG_NAME = "catalog.db"
 LOCKS = ".locks"
@@ -32,6 +34,7 @@ class Project:
         self.releases = self.root / "releases"
         self.backups = self.root / "backups"
         self.cache = self.root / "cache"  # anything here can be made again
+        self.withdrawn = self.root / "withdrawn.json"
         self.settings = settings.load_settings(self.root / settings.FILE_NAME)
         self.catalog = Catalog(self.root / CATALOG_NAME)
         self.reading, self.writing = self.catalog.reading, self.catalog.writing
@@ -43,9 +46,17 @@ class Project:
         with self.reading() as db:
             self.id: str = db.execute(select(project.c.id)).scalar_one()
             outdated = states.rules_differ(db, *rules)
+            forgotten = tombstones.only_in_copy(db, self.withdrawn)
+        if forgotten:
+            with self.writing() as db:
+                tombstones.bury_digests(db, forgotten)
+            say("This catalog is older than a withdrawal. They stay barred; `curator withdraw` deletes them again.")
         if outdated:
             with self.writing() as db:
-                states.adopt_rules(db, *rules)
+                reopened = states.adopt_rules(db, *rules)
+            if reopened > 0:
+                clips = counted(reopened, "decided clip is", "decided clips are")
+                say(f"The criteria changed: {clips} pending again. Taking the edit back restores the verdicts.")
 
     @classmethod
     def create(cls, root: Path) -> Self:

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.schema.corpus import people
-from curator.catalog.tombstones import is_withdrawn
+from curator.catalog.tombstones import is_withdrawn, person_keys
 from curator.errors import CuratorError
 from curator.rules import names
 
@@ -51,7 +51,7 @@ def find_person(db: Connection, typed: str) -> str:
 def known_or_new_person(db: Connection, typed: str) -> str:
     if not names.folded(typed):
         raise CuratorError("The name is empty.", "Give a name.")
-    if is_withdrawn(db, names.name_key(typed), names.folded(typed)):
+    if is_withdrawn(db, *person_keys(typed)):
         raise CuratorError("That person was withdrawn from this project.", "Their recordings can't be used.")
     return _matching(db, typed) or person_named(db, typed)
 

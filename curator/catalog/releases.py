@@ -24,9 +24,9 @@ def released_clips(db: Connection) -> list[Row[Any]]:
 
 
 def people_with_sides(db: Connection) -> list[Row[Any]]:
-    """Return each row's `id`, its `person` after merges, its `split` and the side on which it was `settled`."""
-    columns = people.c.id, PERSON.label("person"), people.c.split, settlements.c.split.label("settled")
-    return list(db.execute(select(*columns).outerjoin(settlements)))
+    """Return each row with its `person` after merges and the side on which it was `settled`."""
+    columns = people, PERSON.label("person"), settlements.c.split.label("settled")
+    return list(db.execute(select(*columns).select_from(people.outerjoin(settlements))))
 
 
 def supporting_evidence(db: Connection) -> dict[str, Row[Any]]:
@@ -50,11 +50,18 @@ def record_release(
     db.execute(insert(releases).values(row).on_conflict_do_nothing())
     whose = select(clips.c.id, clips.c.person_id, PERSON.label("person")).outerjoin(people)
     owners = {row.id: row for row in db.execute(whose.where(clips.c.sha256.is_not(None)))}
+    known = set(db.scalars(select(release_clips.c.clip_id).filter_by(version=version)))
     for place in placed:
-        if owner := owners.get(place["clip_id"]):
-            db.execute(insert(release_clips).on_conflict_do_nothing(), {"version": version, **place})
-            unplaced = people.c.id.in_([owner.person_id, owner.person]) & people.c.split.is_(None)
-            db.execute(update(people).where(unplaced).values(split=place["split"]))
+        if place["clip_id"] not in known and (owner := owners.get(place["clip_id"])):
+            db.execute(insert(release_clips), {"version": version, **place})
+            tie_people(db, dict.fromkeys([owner.person_id, owner.person], place["split"]))
+
+
+def tie_people(db: Connection, sides: Mapping[str, str]) -> None:
+    """Give a split to those of these people who are in the catalog and have none."""
+    for split in set(sides.values()):
+        ids = [person_id for person_id, side in sides.items() if side == split]
+        db.execute(update(people).where(people.c.id.in_(ids), people.c.split.is_(None)).values(split=split))
 
 
 def record_settlements(db: Connection, sides: Mapping[str, str]) -> None:

@@ -76,7 +76,7 @@ def export(
     with project.exclusive(ledger.LOCK):
         if version not in ledger.recover(project):
             stage.refuse_version(project, version)
-            draft = draft_release(project, languages, settle)
+            draft = draft_release(project, languages, settle, dry_run)
             _show(draft, [code for code in project.settings.languages if code not in languages])
             refuse_short_languages(draft.plan)
             if dry_run:
@@ -235,7 +235,7 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
             return next_step(f"`curator withdraw {traces.person}{spared} --yes` deletes it.")
         failures = stage.withdraw_person(project, traces)
         ledger.mark_leaks(project)
-    for path in mentions(project, traces.names):
+    for path in mentions(project, traces.names | traces.credits):
         print_line(f"Still holds their name: {path}")
     say(f"Withdrew {traces.person}.")
     failures.raise_if_any()
@@ -245,8 +245,11 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
 def _preview(traces: "Traces") -> None:
     print_line(f"To delete, of {traces.person} ({', '.join(sorted(traces.names)) or 'no name'}):")
     for clip in traces.clips:
-        copy = "" if clip.person == traces.person else f", a copy under {clip.person}; `--keep {clip.id}` spares it"
+        is_copy = clip.sha256 and clip.person != traces.person
+        copy = f", a copy under {clip.person}; `--keep {clip.id}` spares it" if is_copy else ""
         print_line(f"  clip {clip.id} ({clip.name}) with its audio and verdicts{copy}")
+    for channel in sorted(traces.channels):
+        print_line(f"  the channel {channel}, from which nothing will be taken again")
     for release in traces.releases:
         print_line(f"  their audio and rows in {release}, whose scores will be marked")
     for backup in traces.backups:

@@ -22,7 +22,7 @@ def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: s
     if channel_id:
         known.append(names.channel_key(channel_id))
     if person := details.person or (not channel_id and details.creator):
-        known += [names.name_key(person), names.folded(person)]  # the second matches a person given by id
+        known += tombstones.person_keys(person)
     if video_id := names.video_id_in(details.url):
         known.append(names.video_key(video_id))
     if tombstones.is_withdrawn(db, *known):

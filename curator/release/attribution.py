@@ -11,7 +11,7 @@ from curator.tables import write_csv
 
 FILES = ("ATTRIBUTION.md", "attribution.csv")
 COLUMNS = ("clip", "title", "creator", "url", "license", "license_url", "changes", "license_checked")
-UNSTATED = "not stated at the source"
+UNSTATED = "not on record"
 
 
 def write_attribution(release: Path, record: Record, entries: Sequence[Entry]) -> Sequence[str]:
@@ -35,7 +35,7 @@ def _license(entry: Entry) -> str:
     if entry.license == PERMISSION:
         return "Used with the creator's permission"
     unversioned = entry.license.startswith("CC-BY") and not entry.license_url
-    return entry.license + (" (the source gives no version)" if unversioned else "")
+    return entry.license + (" (no version is on record)" if unversioned else "")
 
 
 def _changes(parts: Sequence[Entry]) -> str:

@@ -1,6 +1,6 @@
 """Read from the catalog, at one moment, everything that a release is made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -14,6 +14,7 @@ from curator.catalog.schema.corpus import clips
 from curator.release.groups import Member
 from curator.release.plan import Corpus
 from curator.release.trimming import Cut, Overlap
+from curator.rules.names import folded
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,10 @@ def take_snapshot(db: Connection) -> Snapshot:
     held: dict[str, set[str]] = {}
     for place in released:
         held.setdefault(place.person_id, set()).add(place.split)
+    everyone = releases.people_with_sides(db)
     members = [
         Member(row.id, row.person, frozenset(held.get(row.id, set()) | {row.split} - {None}), row.settled)
-        for row in releases.people_with_sides(db)
+        for row in everyone
     ]
     corpus = Corpus(
         cuts,
@@ -44,8 +46,20 @@ def take_snapshot(db: Connection) -> Snapshot:
         overlaps=[*(Overlap(*copy) for copy in all_copies(db)), *_twins(rows.values())],
         people={row.id: row.person for row in rows.values() if row.person},
         released={place.clip_id: place.split for place in released},
+        namesakes=list(_namesakes(list(rows.values()), everyone)),
     )
     return Snapshot(corpus, rows, releases.supporting_evidence(db))
+
+
+def _namesakes(rows: Sequence[Row[Any]], everyone: Sequence[Row[Any]]) -> Iterator[tuple[str, str]]:
+    """Link a channel's own person to whoever was named on that channel, or is called as the channel is."""
+    heard = {row.person_id for row in rows}
+    channels = {each.channel_id: each for each in everyone if each.channel_id and each.id in heard}
+    yield from ((row.person, channels[row.channel_id].person) for row in rows if row.channel_id in channels)
+    named = {each.folded_name: each.person for each in everyone if each.folded_name}
+    for channel in channels.values():
+        for name in {folded(channel.name or ""), folded(channel.channel_id)} & named.keys():
+            yield named[name], channel.person
 
 
 def _twins(rows: Iterable[Row[Any]]) -> Iterator[Overlap]:

@@ -3,15 +3,18 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from curator.catalog import funnel, people, screenings, tombstones
+from sqlalchemy import Connection
+
+from curator.audio.fingerprint import Fingerprint, repeats
+from curator.catalog import funnel, people, releases, screenings, tombstones
 from curator.errors import CuratorError
 from curator.progress import Failures, say
 from curator.project import Project
 from curator.release import gate, ledger
 from curator.release.corpus import Snapshot, take_snapshot
 from curator.release.plan import Plan, make_plan
-from curator.release.trimming import Reason
-from curator.screening.measurements import DETECTOR_VERSION
+from curator.release.trimming import LONGEST_REFRAIN, Cut, Overlap, Reason
+from curator.screening.measurements import DETECTOR_VERSION, Measurements
 from curator.screening.stage import screen_missing
 from curator.search.refresh import recheck_stale
 from curator.text import counted
@@ -27,7 +30,7 @@ class Draft:
     unchecked: int  # videos that ship on old evidence
 
 
-def draft_release(project: Project, without: Collection[str], settle: Mapping[str, str]) -> Draft:
+def draft_release(project: Project, without: Collection[str], settle: Mapping[str, str], dry_run: bool) -> Draft:
     with project.reading() as db:
         sides = {people.find_person(db, person): side for person, side in settle.items()}
         before = take_snapshot(db).corpus
@@ -35,16 +38,22 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
             raise gate.nothing_accepted(funnel.state_counts(db))
         for person in {cut.person for cut in before.cuts if cut.person}:
             if tombstones.is_withdrawn(db, person):
-                raise CuratorError(f"The withdrawal of {person} was interrupted.", f"Run `curator withdraw {person}`.")
+                message = f"The withdrawal of {person} was interrupted, or an older catalog was restored since."
+                raise CuratorError(message, f"Run `curator withdraw {person}`.")
     # Their unaccepted clips are screened too: one of those can show that two people are one.
     taking_part = before.taking_part()
     screen_missing(project, [clip for clip, person in before.people.items() if person in taking_part])
-    unchecked = recheck_stale(project, [cut.id for cut in before.cuts if cut.language not in without], read_pages=True)
+    wanted = [cut.id for cut in before.cuts if cut.language not in without]
+    unchecked = recheck_stale(project, wanted, read_pages=not dry_run)
     ledger.mark_leaks(project)
 
     with project.reading() as db:
         snapshot = take_snapshot(db)
         unscreened = {clip.id for clip in screenings.unscreened(db, DETECTOR_VERSION)}
+        for cut in snapshot.corpus.cuts:
+            cut.repeats = _repeats(db, cut)
+            if tombstones.is_withdrawn(db, cut.id):
+                cut.keep([], Reason.WITHDRAWN)
     gate.apply_gate(snapshot, project.settings, without)
     failures = Failures()
     passed = [cut for cut in snapshot.corpus.cuts if cut.kept]
@@ -58,3 +67,12 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
         say(f"The licences of {counted(len(stale), 'video')} could not be checked again. {unchecked.why}")
         say(f"They ship on evidence from as early as {min(dates, default='an unknown date')}; the release says so.")
     return Draft(snapshot, plan, failures, len(stale))
+
+
+def _repeats(db: Connection, cut: Cut) -> list[Overlap]:
+    """Look only where screening heard a loop, which it does not in a backing track under new speech."""
+    measured = cut.samples > LONGEST_REFRAIN and screenings.measurements_json(db, cut.id)
+    if not measured or all(flag.kind != "loop" for flag in Measurements.model_validate_json(measured).flags):
+        return []
+    packed = releases.fingerprint_of(db, cut.id)
+    return [Overlap(cut.id, cut.id, *repeat) for repeat in repeats(Fingerprint.parse(packed))] if packed else []

@@ -1,4 +1,4 @@
-"""Who must stay on one side: merged people, and people whose clips share a recording."""
+"""Who must stay on one side: merged people, and people who share a recording, a channel or a name."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

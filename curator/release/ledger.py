@@ -38,6 +38,7 @@ def record_release(project: Project, record: Record, entries: Sequence[Entry], s
     ]
     with project.writing() as db:
         releases.record_release(db, record.version, record.created_at, record.manifest_sha256, placed)
+        releases.tie_people(db, {entry.person: entry.split for entry in entries})
         releases.record_settlements(db, settlements)
 
 
@@ -66,8 +67,12 @@ def recover(project: Project) -> list[str]:
         else:
             shutil.rmtree(staging)
     for folder in local_releases(project):
-        if folder.name not in recorded:  # as after the catalog was restored from an older backup
+        # A catalog from an older backup lacks a release, and its clips and people may come back at any later time.
+        try:
             record_release(project, layout.read_record(folder), layout.read_manifest(folder), {})
+        except CuratorError:
+            if folder.name not in recorded:
+                raise
     return finished
 
 

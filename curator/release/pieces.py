@@ -1,6 +1,7 @@
 """Copy each unbroken stretch out of its working copy, and describe it for the manifest."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,10 @@ from curator.rules.spans import RATE, Span
 from curator.screening.measurements import Measurements
 
 STATED_BASIS = "stated by the makers of the corpus"
+_SECRET = re.compile(
+    r"token|secret|passw|passcode|pwd|session|credential|signature|^x-(amz|goog)-|(^|[_-]|api)(sign?|auth|key)($|[_-])",
+    re.IGNORECASE,
+)
 
 
 def piece_path(placed: Placed, span: Span) -> str:
@@ -90,11 +95,15 @@ def _public_evidence(evidence: Row[Any], admitted: str | None) -> Evidence:
 
 
 def _public_url(url: str | None) -> str | None:
-    """Return a web address without any user name and password, and nothing for a path on this machine."""
+    """Return a web address without what would sign someone in, and nothing for a path on this machine."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
         return None
     if parts.scheme not in ("http", "https"):
         return None
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    query, fragment = (
+        "&".join(pair for pair in text.split("&") if not ("=" in pair and _SECRET.search(pair.split("=")[0])))
+        for text in (parts.query, parts.fragment)
+    )
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment=fragment).geturl()

@@ -22,6 +22,7 @@ class Corpus:
     overlaps: Sequence[Overlap]
     people: Mapping[str, str]  # of each clip with audio, after merges
     released: Mapping[str, str]  # each clip that was ever released, to its split
+    namesakes: Sequence[tuple[str, str]] = ()  # people who, by a channel or a name, are probably one
 
     def taking_part(self) -> set[str]:
         """Return the people who are in a release, or who may be in this one."""
@@ -29,10 +30,10 @@ class Corpus:
         return accepted | {member.person for member in self.members if member.splits}
 
     def groups(self) -> dict[str, Group]:
-        """Join people who share a recording. A compiler with no accepted clip joins nobody."""
+        """Join people who share a recording, and namesakes. A compiler with no accepted clip joins nobody."""
         taking_part = self.taking_part()
         pairs = [(self.people.get(each.clip, ""), self.people.get(each.other, "")) for each in self.overlaps]
-        return form_groups(self.members, [pair for pair in pairs if taking_part.issuperset(pair)])
+        return form_groups(self.members, [pair for pair in (*pairs, *self.namesakes) if taking_part.issuperset(pair)])
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def make_plan(corpus: Corpus, settings: Release, settle: Mapping[str, str]) -> P
     trimming.ship_copies_once(corpus.cuts, corpus.overlaps, stranded)
     by_person = defaultdict(list)
     for cut in corpus.cuts:
+        trimming.ship_loop_once(cut)
         by_person[cut.person].append(cut)
     for cuts in by_person.values() if settings.max_minutes_a_person else ():
         trimming.cap_person(cuts, round((settings.max_minutes_a_person or 0) * 60 * RATE))
@@ -92,7 +94,7 @@ def refuse_short_languages(plan: Plan) -> None:
             fault = f"  {language_name(language)} ({language}) has {counted(people, 'person', 'people')}"
             fault += f" and needs {len(empty)} more"
             if groups < people:
-                fault += "; people who share a recording count as one"
+                fault += "; people who share a recording, a channel or a name count as one"
             if groups + len(empty) > len(SPLITS):
                 fault += f"; earlier releases or their other languages keep them out of {' and '.join(empty)}"
             faults[language] = fault + "."
@@ -122,7 +124,7 @@ def _refuse_clashes(groups: Iterable[Group]) -> None:
         return
     lines = ["One voice was released in more than one split:"]
     for group in clashing:
-        cause = "were merged" if len(group.people) == 1 else "share a recording"
+        cause = "were merged" if len(group.people) == 1 else "share a recording, a channel or a name"
         placed = [f"{each.id} ({', '.join(sorted(each.splits))})" for each in group.members if each.splits]
         lines.append(f"  {' and '.join(placed)} {cause if len(placed) > 1 else 'has clips in each'}.")
     options = " ".join(f"--settle {group.people[0]}={min(group.sides, key=SPLITS.index)}" for group in clashing)

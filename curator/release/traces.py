@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from curator.catalog import people, releases, tombstones, withdrawal
 from curator.catalog.clips import find_clip
 from curator.errors import CuratorError
 from curator.files import sha256_of
+from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import Project
 from curator.release import layout
 from curator.release.corpus import take_snapshot
@@ -24,6 +26,7 @@ from curator.screening.stage import screen_missing
 
 SQLITE_MARK = b"SQLite format 3\0"
 SHORTEST_SOUGHT_NAME = 4  # bytes; a shorter one turns up everywhere by chance
+_CLIP_FILE = re.compile(r"(c[0-9a-f]{12})(-.*)?\.wav")
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Traces:
     person: str
     people: list[Row[Any]]
     clips: list[Row[Any]]  # their own, then other people's copies of them
+    channels: set[str]
+    credits: set[str]  # creators whom only their clips name
     spared: set[str]
     wav_sha256s: set[str]
     neighbours: list[str]  # other people with clips from the same channels
@@ -74,27 +79,34 @@ def find_traces(project: Project, typed: str, keep: Collection[str]) -> Traces:
         doomed = own | copies - kept
         placed = [row for row in releases.released_clips(db) if row.clip_id in doomed]
         originals = withdrawal.added_files(db, doomed)
-    theirs = sorted((clip for clip in clips if clip.id in doomed), key=lambda clip: clip.id not in own)
+    channels = {clip.channel_id for clip in clips if clip.id in own and clip.channel_id}
+    emptied = _heard_from_nobody_else(channels, [clip for clip in clips if clip.id not in doomed], everyone)
+    doomed |= {clip.id for clip in clips if clip.channel_id in emptied}
     others = [clip for clip in clips if clip.id not in doomed]
-    channels = {clip.channel_id for clip in theirs if clip.id in own} - {None}
-    # A channel whose every clip is theirs goes too, even if it was never merged with them.
-    emptied = channels - {clip.channel_id for clip in others}
-    emptied -= {row.channel_id for row in everyone if row.merged_into or row.id in {c.person for c in others}}
+    credits = {clip.creator for clip in clips if clip.id in own and clip.creator} - {clip.creator for clip in others}
+    # A creator was a person for as long as the clips were given to nobody else.
+    former = {names.person_id(names.name_key(name)) for name in credits} - {clip.person for clip in others}
+    rows = [
+        row
+        for row in everyone
+        if person in (row.id, row.merged_into)
+        or row.channel_id in emptied
+        or (row.id in former and not row.merged_into)
+    ]
     traces = Traces(
         person,
-        [row for row in everyone if person in (row.id, row.merged_into) or row.channel_id in emptied],
-        theirs,
+        rows,
+        sorted((clip for clip in clips if clip.id in doomed), key=lambda clip: clip.id not in own),
+        emptied | {row.channel_id for row in rows if row.channel_id},
+        credits,
         spared={clip.id for clip in others},
         wav_sha256s={sha256 for row in placed for sha256 in row.wav_sha256s},
         neighbours=sorted({clip.person for clip in others if clip.channel_id in channels and clip.person}),
         caches=list({Cache(project.cache), Cache.beside(Path(project.root.anchor))}),
     )
-    _search_folder(project, traces)
-    keys = {clip.key for clip in theirs}
-    for path in filter(Path.is_file, (Path(row.path) for row in originals)):
-        if path.resolve().is_relative_to(project.root) and f"file:{sha256_of(path)}" in keys:
-            traces.files.append(path)
-        else:
+    _search_folder(project, traces, {Path(row.path).suffix.lower() for row in originals})
+    for path in (Path(row.path) for row in originals):
+        if path.is_file() and path.resolve() not in traces.files:
             traces.out_of_reach.append(f"{path}, which you added")
     for version in sorted({row.version for row in placed}):
         traces.out_of_reach.append(f"any copy of release {version} outside this project")
@@ -102,9 +114,19 @@ def find_traces(project: Project, typed: str, keep: Collection[str]) -> Traces:
     return traces
 
 
+def _heard_from_nobody_else(channels: set[str], others: list[Row[Any]], everyone: list[Row[Any]]) -> set[str]:
+    """Return the channels that are left with nothing but their own unfetched candidates, and so go too."""
+    owners = {row.id: row.channel_id for row in everyone if row.channel_id in channels}
+    in_use = {row.channel_id for row in everyone if row.merged_into}
+    for clip in others:
+        if clip.sha256 or owners.get(clip.person) != clip.channel_id:
+            in_use |= {clip.channel_id, owners.get(clip.person)}
+    return channels - in_use
+
+
 def tombstone_keys(traces: Traces) -> list[str]:
     keys = [row.id for row in traces.people] + [*map(names.name_key, traces.names)]
-    keys += [names.channel_key(row.channel_id) for row in traces.people if row.channel_id]
+    keys += map(names.channel_key, traces.channels)
     for clip in traces.clips:
         video_id = names.video_id_in(clip.url or "")
         keys += filter(None, [clip.id, clip.key, video_id and names.video_key(video_id)])
@@ -127,9 +149,18 @@ def mentions(project: Project, sought: Collection[str]) -> list[Path]:
     return found
 
 
-def _search_folder(project: Project, traces: Traces) -> None:
-    """Releases, backups and packets are told by their contents, wherever in the project they were put."""
+def _search_folder(project: Project, traces: Traces, suffixes: set[str]) -> None:
+    """Releases, backups, packets and originals are told by their contents, wherever in the project they were put."""
     clip_ids = traces.clip_ids
+    hashes = {sha256 for clip in traces.clips for sha256 in (clip.sha256, clip.key.removeprefix("file:"))}
+
+    def is_their_sound(path: Path) -> bool:
+        if path.suffix.lower() not in RECORDING_SUFFIXES | suffixes or path.parent.parent in traces.releases:
+            return False
+        if named := _CLIP_FILE.fullmatch(path.name):
+            return path.parent != project.audio and named[1] in clip_ids
+        return sha256_of(path) in hashes | traces.wav_sha256s
+
     for path in _files(project):
         try:
             if path.name == layout.RECORD and (path.parent / layout.MANIFEST).exists():
@@ -137,10 +168,8 @@ def _search_folder(project: Project, traces: Traces) -> None:
                 if clips := traces.clips_in(path.parent):
                     traces.releases.append(path.parent)
                     traces.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
-            elif path.suffix == ".wav":
-                stray = path.parent != project.audio and path.parent.parent not in traces.releases
-                if stray and path.stem.partition("-")[0] in clip_ids:
-                    traces.files.append(path)
+            elif is_their_sound(path):
+                traces.files.append(path)
             elif path == project.catalog.path:
                 continue
             elif _is_sqlite(path):

@@ -12,17 +12,20 @@ from curator.rules.spans import RATE, Span
 SHORTEST_WAV = RATE // 2  # the paper's shortest chunk
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
 LONGEST_CAPPED_PIECE = 30 * RATE
+LONGEST_REFRAIN = 300 * RATE  # a clip that repeats no more than this of itself is left whole
 
 
 class Reason(StrEnum):
     HELD = "held"
     LICENSE = "no licence that may ship"
     NO_PERSON = "no person on record"
+    WITHDRAWN = "withdrawn"
     LANGUAGE = "its language is left out"
     DAMAGED = "its working copy can't be used"
     OTHER_SIDE = "released in another split before its person was settled"
     EXCLUDED_IN_COPY = "an auditor excluded the same sound in a copy"
     COPY = "a copy of sound in another clip"
+    LOOP = "a repeat of earlier sound in the same clip"
     CAP = "over the cap for one person"
     TOO_SHORT = "a stretch under half a second"
 
@@ -63,6 +66,7 @@ class Cut:
     samples: int
     approved: Sequence[Span]
     published: str | None = None
+    repeats: Sequence[Overlap] = ()  # stretches that were heard earlier in it
     kept: list[Span] = field(init=False)
     left_out: list[LeftOut] = field(init=False, default_factory=list)
 
@@ -78,6 +82,12 @@ class Cut:
         self.kept = spans.intersect(self.kept, stretches)
         if self.kept_samples < before:
             self.left_out.append(LeftOut(self.id, reason, before - self.kept_samples, detail))
+
+    def drop_copied(self, stretches: Iterable[Span], reason: Reason, detail: str = "") -> None:
+        """Leave out the stretches, and the scraps that their uncertain edges would leave."""
+        rest = spans.subtract(self.kept, stretches)
+        worth = [span for span in rest if span in self.kept or span[1] - span[0] >= SHORTEST_REST_OF_COPY]
+        self.keep(worth, reason, detail)
 
 
 def ship_copies_once(cuts: Sequence[Cut], overlaps: Iterable[Overlap], stranded: set[str]) -> None:
@@ -100,10 +110,15 @@ def ship_copies_once(cuts: Sequence[Cut], overlaps: Iterable[Overlap], stranded:
             if rank[source.id] < rank[overlap.other]:
                 lost[overlap.other, source.id, Reason.COPY] += overlap.in_other(source.kept)
     for (clip, source_id, reason), stretches in sorted(lost.items()):
-        cut = by_id[clip]
-        rest = spans.subtract(cut.kept, stretches)
-        worth = [span for span in rest if span in cut.kept or span[1] - span[0] >= SHORTEST_REST_OF_COPY]
-        cut.keep(worth, reason, f"see {source_id}")
+        by_id[clip].drop_copied(stretches, reason, f"see {source_id}")
+
+
+def ship_loop_once(cut: Cut) -> None:
+    """Keep one round of a long loop, counted from the first sample that ships."""
+    first = cut.kept[0][0] if cut.kept else 0
+    again = spans.intersect(cut.kept, [(max(each.start, first - each.offset), each.end) for each in cut.repeats])
+    if spans.total_samples(again) > LONGEST_REFRAIN:
+        cut.drop_copied(again, Reason.LOOP)
 
 
 def cap_person(cuts: Sequence[Cut], cap: int) -> None:

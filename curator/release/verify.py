@@ -32,12 +32,9 @@ class Findings:
 def verify_release(release: Path, audio: bool = True) -> Findings:
     """Check the release; without `audio`, all but its WAVs, which is enough to rebuild them."""
     record, entries = layout.read_record(release), layout.read_manifest(release)
-
-    def wanted(path: str) -> bool:
-        return audio or not path.endswith(".wav")
-
-    checksums = {path: sha256 for path, sha256 in layout.read_checksums(release).items() if wanted(path)}
-    present = set(filter(wanted, layout.files_in(release)))
+    skipped = set() if audio else {entry.path for entry in entries}
+    checksums = {path: sha256 for path, sha256 in layout.read_checksums(release).items() if path not in skipped}
+    present = set(layout.files_in(release)) - skipped
     wavs = {entry.path: entry for entry in entries if record.audio and audio}
     found = Findings(record, entries)
     found.faults += [f"{path} is missing." for path in sorted((checksums.keys() | wavs.keys()) - present)]

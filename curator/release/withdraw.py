@@ -15,7 +15,6 @@ from curator.project import Project
 from curator.release import documents, layout, scores
 from curator.release.shapes import SPLITS, Fingerprint, Withdrawal
 from curator.release.traces import Traces, tombstone_keys
-from curator.rules import names
 
 LEFT = "It may still name them: delete it if you can do without it."
 
@@ -23,8 +22,7 @@ LEFT = "It may still name them: delete it if you can do without it."
 def already_withdrawn(project: Project, typed: str) -> bool:
     """Recognise a finished withdrawal, and redo its last step in case that was cut short."""
     with project.reading() as db:
-        keys = names.folded(typed), names.name_key(typed), names.channel_key(typed.strip())
-        if not tombstones.is_withdrawn(db, *keys):
+        if not tombstones.is_withdrawn(db, *tombstones.person_keys(typed)):
             return False
         try:
             people.find_person(db, typed)
@@ -40,6 +38,8 @@ def withdraw_person(project: Project, traces: Traces) -> Failures:
     erasure, failures = _erasure(project, traces), Failures()
     with project.writing() as db:
         withdrawal.bury_all(db, erasure)  # from here on, nothing of theirs comes in or is exported
+    with project.reading() as db:
+        tombstones.write_copy(db, project.withdrawn)
     for cache in traces.caches:
         cache.forget(traces.wav_sha256s)
     for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
@@ -70,8 +70,7 @@ def _erasure(project: Project, traces: Traces) -> Erasure:
             with project.reading() as db:
                 packed = releases.fingerprint_of(db, clip.id)
             buried[clip.sha256] = packed or _fingerprint_if_readable(project.audio_path(clip.id))
-    channels = {row.channel_id for row in traces.people if row.channel_id}
-    return Erasure({row.id for row in traces.people}, channels, traces.clip_ids, traces.spared, buried)
+    return Erasure({row.id for row in traces.people}, traces.channels, traces.clip_ids, traces.spared, buried)
 
 
 def _fingerprint_if_readable(path: Path) -> bytes | None:

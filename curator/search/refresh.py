@@ -91,7 +91,7 @@ def recheck_stale(project: Project, clip_ids: Iterable[str], *, read_pages: bool
             say(f"Rechecking {counted(len(videos), 'licence')} page by page; an API key would make this quick.")
             _through_pages(project, videos, Refreshed(), max_outages=1)
         else:
-            why = f"{KEY_VARIABLE} is not set. `curator refresh --due` can read their pages."
+            why = f"{KEY_VARIABLE} is not set. The export itself will read their pages."
     except CuratorError as error:
         why = error.message
     left = [*stale().values()]

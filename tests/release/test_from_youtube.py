@@ -4,7 +4,8 @@ import pytest
 import time_machine
 
 from curator.demo.standin import Upload
-from tests.release.corpora import files_holding, manifest
+from curator.rules.names import clip_id, video_key
+from tests.release.corpora import accept, files_holding, manifest
 from tests.standin import keep_languages, wav_bytes
 from tests.support import judge
 
@@ -64,3 +65,46 @@ def test_no_search_brings_a_withdrawn_channel_back(uploads, root, standin, cli):
     assert len(cli("list", "--json").json_lines()) == 4
     for trace in (b"Aster", b"-video00000", b"tooshort001"):
         assert not files_holding(root, trace)
+
+
+@pytest.mark.parametrize("searched", [False, True])
+def test_withdrawing_a_named_person_bars_the_channel_that_only_she_was_heard_on(root, standin, cli, searched):
+    keep_languages(root)
+    first, _ = (
+        standin.add(Upload(f"hervideo00{n}", f"ASMR {n}", "Channel Aster", audio=wav_bytes(3, n), seconds=3))
+        for n in range(2)
+    )
+    cli("add", first.url, "--language", "en", "--person", "Ana")
+    if searched:
+        cli("search")
+    cli("withdraw", "Ana", "--yes")
+    cli("search", "--again")
+    assert not cli("list", "--json").json_lines()
+    assert not files_holding(root, b"Aster")
+
+
+def test_a_named_person_stays_on_the_side_of_her_channel_and_of_its_namesake(uploads, root, standin, cli):
+    video = standin.add(Upload("byhand00001", "ASMR", "Channel Aster", audio=wav_bytes(3, "hand"), seconds=3))
+    cli("add", video.url, "--language", "en", "--person", "Ana")
+    for auditor in ("ana", "bea"):
+        judge(root, clip_id(video_key(video.id)), auditor)
+    accept(root, "sent.wav", "en", "channel briar")
+    cli("export", "1.0")
+    group = {row["name"]: row["group"] for row in manifest(root / "releases/1.0")}
+    assert (group[video.id], group["sent.wav"]) == (group[uploads[0].id], group[uploads[1].id])
+    assert len(set(group.values())) == 5
+
+
+def test_a_dry_run_without_a_key_reads_no_page(uploads, standin, cli, monkeypatch):
+    monkeypatch.delenv("YOUTUBE_API_KEY")
+    before = len(standin.asked("watch"))
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=40)):
+        assert "The export itself will read their pages" in cli("export", "1.0", "--dry-run").err
+    assert len(standin.asked("watch")) == before
+
+
+def test_rebuild_does_not_download_a_video_whose_page_shows_no_licence(uploads, cli, tmp_path):
+    cli("export", "1.0", "--no-audio")
+    uploads[0].license, uploads[0].license_row = "youtube", False
+    results = cli("rebuild", "1.0", tmp_path / "out", "--json", status=1).json_lines()
+    assert [row["name"] for row in results if row["result"] == "vanished"] == [uploads[0].id]

@@ -56,7 +56,7 @@ def test_nothing_in_the_project_holds_her_audio_or_her_name(release, root, cli, 
     assert not traces_in(root)
     assert (inside.exists(), outside.exists()) == (False, True)
     assert f"{outside}, which you added" in done.out.partition("Out of reach")[2]
-    assert [path.name for path in cache.folder.glob("*/*")] == [other["sha256"]]
+    assert [path.name for path in cache.folder.glob("*/*") if path.parent.name != "packets"] == [other["sha256"]]
     assert "withdrawn" in (release / "scores/run/TAINTED.md").read_text()
     for version in ("1.0", "1.1", "ids"):
         assert f"a withdrawal removed 1 clip; the manifest's hash went from {old}" in cli("verify", version).out

@@ -1,0 +1,127 @@
+"""Ordinary actions, in orders that cross from one stage to another."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from curator.audio import wav
+from curator.rules.spans import RATE
+from tests.intake.recordings import recording, speechlike
+from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of
+from tests.support import edit_settings, judge, put_clip
+
+NAME = "Emma Finch"
+OPEN = ("--language", "en", "--license", "CC0")
+
+
+def test_nobody_moves_after_an_older_backup_is_restored_and_clips_come_back_later(screened, cli, tmp_path):
+    cli("backup", tmp_path / "old.db")
+    accept(screened, "late.wav", "en", "Late")
+    accept(screened, "later.wav", "en", "Later")
+    cli("export", "1.0")
+    shutil.copyfile(tmp_path / "old.db", screened / "catalog.db")
+    cli("export", "1.1", "--dry-run", status=None)
+    accept(screened, "late.wav", "en", "Late")
+    accept(screened, "a-new-one.wav", "en", "Later")
+    cli("export", "1.1", "--dry-run")
+    placed = {person["id"]: person["splits"] for person in cli("people", "list", "--json").json_lines()}
+    assert placed == {row["person"]: [row["split"]] for row in manifest(screened / "releases/1.0")}
+
+
+def test_a_withdrawal_outlasts_a_backup_from_another_disk(release, root, cli, tmp_path):
+    cli("backup", tmp_path / "old.db")
+    shutil.copytree(root / "audio", tmp_path / "audio")
+    cli("withdraw", NAME, "--yes")
+    shutil.copyfile(tmp_path / "old.db", root / "catalog.db")
+    shutil.copytree(tmp_path / "audio", root / "audio", dirs_exist_ok=True)
+    assert "curator withdraw" in cli("export", "1.1", status=1).err
+    assert "withdrawn" in cli("add", recording(tmp_path / "new.wav"), *OPEN, "--person", NAME, status=1).err
+    cli("withdraw", NAME, "--yes")
+    cli("export", "1.1")
+    assert not files_holding(root, NAME.encode())
+
+
+def test_a_withdrawn_person_is_refused_under_the_name_that_she_had_before(screened, cli, tmp_path):
+    cli("people", "name", NAME, "Speaker 3")
+    (screened / "list.csv").write_text(NAME)
+    assert "list.csv" in cli("withdraw", "Speaker 3", "--yes").out
+    assert "withdrawn" in cli("add", recording(tmp_path / "new.wav"), *OPEN, "--person", NAME, status=1).err
+    assert "withdrawn" in cli("people", "assign", NAME, "en0.wav", status=1).err
+
+
+def test_the_name_goes_of_a_creator_whose_clips_were_given_to_the_person_withdrawn(screened, cli):
+    cli("people", "assign", "Speaker 3", "en2.wav")
+    cli("withdraw", "Speaker 3", "--yes")
+    assert not files_holding(screened, NAME.encode())
+
+
+def test_her_originals_are_found_in_a_project_that_was_moved(root, cli, curator, tmp_path):
+    cli("add", recording(root / "mine/take.wav"), *OPEN, "--person", NAME)
+    recording(root / "mine/another.wav")
+    shutil.copyfile(root / "mine/take.wav", root / "mine/renamed.wav")
+    moved = root.rename(tmp_path / "moved")
+    curator("-C", moved, "withdraw", NAME, "--yes")
+    assert [path.name for path in (moved / "mine").iterdir()] == ["another.wav"]
+
+
+def test_correcting_the_language_of_an_accepted_clip_says_that_the_auditors_word_stands(root, cli, tmp_path):
+    file = recording(tmp_path / "take.wav")
+    cli("add", file, *OPEN, "--person", NAME)
+    for auditor in ("ana", "bea"):
+        judge(root, cli("list", "--json").json()["id"], auditor)
+    assert "ships as en" in cli("add", file, "--language", "fr", "--correct").err
+
+
+@pytest.mark.parametrize("note", ["pending", "requested by email", "denied", "not yet"])
+def test_a_permission_that_was_not_given_does_not_ship(cli, tmp_path, note):
+    stated = ("--language", "en", "--license", f"Permission: {note}", "--person", NAME)
+    assert "can't ship" in cli("add", recording(tmp_path / "take.wav"), *stated).err
+
+
+def test_a_links_secrets_stay_out_of_the_release(screened, cli):
+    link = "https://example.org/watch?author=7&access_token=hunter2&p=a%20b&X-Amz-Signature=hunter2#key=hunter2"
+    accept(screened, "signed.wav", "en", "Signed", url=link)
+    cli("export", "1.0")
+    assert not files_holding(screened / "releases", b"hunter2")
+    assert rows_of(screened / "releases/1.0", "signed.wav")[0]["url"] == "https://example.org/watch?author=7&p=a%20b"
+
+
+def test_a_long_loop_ships_once_from_where_the_auditors_start_it(screened, cli, tmp_path):
+    one_round = samples_of(speechlike(tmp_path / "round.wav", 40))
+    accept(screened, "loop.wav", "en", "Looper", np.tile(one_round, 11), excluded=((0, 60 * RATE),))
+    assert "(loop.wav): a repeat of earlier sound" in cli("export", "1.0").out
+    (row,) = rows_of(screened / "releases/1.0", "loop.wav")
+    assert (row["start"], row["seconds"]) == (60, pytest.approx(40, abs=2))
+
+
+def test_a_strangers_release_cannot_make_rebuild_copy_other_files(release, curator, tmp_path):
+    private = tmp_path / "private.txt"
+    private.write_text("my own notes")
+    given = shutil.copytree(release, tmp_path / "downloads/given")
+    (given / "baseline/notes.wav").symlink_to(private)
+    with (given / "SHA256SUMS").open("a") as checksums:
+        checksums.write(f"{'0' * 64}  baseline/notes.wav\n")
+    wav.write_blocks(tmp_path / "en0.wav", [samples_of(release / rows_of(release, "en0.wav")[0]["path"])])
+    refused = curator("rebuild", given, tmp_path / "out", "--sources", tmp_path / "en0.wav", status=1)
+    assert not (tmp_path / "out").exists()
+    assert "baseline/notes.wav" in refused.err
+
+
+def test_a_change_of_criteria_says_how_many_decided_clips_it_reopens(screened, cli):
+    judge(screened, put_clip(screened, "one-verdict.wav"), "ana")
+    edit_settings(screened, "version = 1", "version = 2")
+    assert "8 decided clips are pending again" in cli("status").err
+    assert "again" not in cli("status").err
+
+
+def test_status_counts_only_the_people_who_may_ship(screened, cli):
+    accept(screened, "closed.wav", "en", "Closed", license="CC-BY-NC-4.0")
+    english = cli("status", "--json").json()["languages"]["en"]
+    assert (english["accepted"], english["people"]) == (5, 4)
+
+
+def test_a_newer_list_of_withdrawals_is_refused(root, cli):
+    (root / "withdrawn.json").write_text(json.dumps({"format": 2}))
+    assert "Upgrade" in cli("status", status=1).err
