@@ -57,7 +57,7 @@ def waiting(db: Connection, auditor: str) -> dict[str, bool]:
 
 def queue_rows(db: Connection) -> Sequence[Any]:
     """Return what the queue's order rests on, for every pending and accepted clip."""
-    columns = clips.c["id", "state", "language", "samples", "cleaned"]
+    columns = clips.c["id", "state", "language", "samples", "cleaned", "license"]
     query = select(*columns, PERSON.label("person"), screenings.c.whisper_seconds).select_from(clips)
     query = query.outerjoin(people).outerjoin(screenings, _SCREENED)
     return db.execute(query.where(clips.c.state.in_([State.PENDING, State.ACCEPTED]))).all()

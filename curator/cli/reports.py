@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,9 +22,10 @@ def status(as_json: bool) -> None:
     from curator.catalog import reports
 
     project = open_project()
-    goal = project.settings.review.people_goal
+    settings = project.settings
+    goal = settings.review.people_goal
     with project.reading() as db:
-        languages = reports.progress_by_language(db, list(project.settings.languages))
+        languages = reports.progress_by_language(db, list(settings.languages), settings.release.extra_licenses)
         unscreened = reports.unscreened_count(db)
     parts = project.audio, project.releases, project.cache, project.backups, project.catalog.path
     disk = {part.stem: _bytes_in(part) for part in parts}
@@ -38,7 +40,7 @@ def status(as_json: bool) -> None:
         all_seconds = sum(counts["seconds"] for counts in languages.values())
         print_table(["", *State, "people", "time"], [*rows, ["all", *totals.values(), "", clock(all_seconds)]])
         print_line()
-        print_line("People and time count accepted clips.")
+        print_line("People and time count the accepted clips whose licence may ship.")
         print_line("Disk: " + ", ".join(f"{name} {size / 1e6:,.1f} MB" for name, size in disk.items()))
     next_step(_advice(totals, unscreened))
 
@@ -83,7 +85,8 @@ def list_command(languages: tuple[str, ...], states: tuple[str, ...], person: st
     project = open_project()
     codes = language_codes(project, languages)
     with project.reading() as db:
-        rows = reports.list_clips(db, codes, states, person and people.merged_id(db, people.find_person(db, person)))
+        whose = person and people.merged_id(db, people.find_person(db, person))
+        rows: list[Any] = reports.list_clips(db, codes, states, whose)
     if as_json:
         keys = rows[0]._fields if rows else ()
         print_json_lines(dict(zip(keys, row, strict=True)) for row in rows)

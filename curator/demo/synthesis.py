@@ -76,7 +76,7 @@ def _whispered(rng: np.random.Generator, speech: Sound) -> Sound:
     """Keep each frame's formants, and excite them with noise instead of a pitch."""
     window = np.sqrt(np.hanning(FRAME + 1)[:-1]).astype(np.float32)
 
-    def spectra(sound: Sound) -> NDArray[np.complex64]:
+    def spectra(sound: Sound) -> NDArray[np.complexfloating]:
         return np.fft.rfft(np.lib.stride_tricks.sliding_window_view(np.pad(sound, FRAME), FRAME)[::HOP] * window)
 
     cepstra = np.fft.irfft(np.log(np.abs(spectra(speech)) + 1e-3))

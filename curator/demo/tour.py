@@ -48,7 +48,7 @@ def run_tour(folder: Path) -> None:
         step("fetch")
         step("screen")
         for seat, auditor in enumerate(cast.AUDITORS):
-            step("verdicts", "import", _write_verdicts(folder, seat, parts, uploads), "--as", auditor)
+            step("verdicts", "import", _write_verdicts(folder, seat, parts, uploads), "--as", auditor, "--scripted")
         step("agreement")
         release = folder / "releases" / VERSION
         if not release.exists():

@@ -1,10 +1,11 @@
 """A project's catalog as one auditor may see it."""
 
-from sqlalchemy import Connection, select
+from functools import cache
+
+from sqlalchemy import Connection
 
 from curator.audio.excerpts import Recording
 from curator.catalog import review, states
-from curator.catalog.schema.corpus import clips
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import Project
@@ -51,15 +52,6 @@ def recall(
     return recalled(review.own_history(db, clip_id, auditor), draft, sha256, rubric)
 
 
-def _barred(db: Connection, extra_licenses: tuple[str, ...]) -> set[str]:
-    """Return the clips in the queue whose licence keeps them out of every release."""
-    queued = db.execute(
-        select(clips.c.id, clips.c.license).where(clips.c.state.in_([State.PENDING, State.ACCEPTED]))
-    ).all()
-    allowed = {license for license in {license for _, license in queued} if may_ship(license, extra_licenses)}
-    return {clip_id for clip_id, license in queued if license not in allowed}
-
-
 class ProjectDesk:
     origin = "screen"
 
@@ -70,21 +62,13 @@ class ProjectDesk:
             self.answers = review.own_answers(db, auditor, self.brief.rubric)
             others = review.auditors(db)
             refuse_near_miss(auditor, others)
-            barred = _barred(db, project.settings.release.extra_licenses)
-            entries = [
-                Entry(
-                    clip,
-                    code,
-                    person or clip,
-                    state == State.ACCEPTED,
-                    samples / RATE,
-                    whisper,
-                    not cleaned,
-                    clip not in barred,
-                )
-                for clip, state, code, samples, cleaned, person, whisper in review.queue_rows(db)
-                if language in (None, code)
-            ]
+            rows = review.queue_rows(db)
+        ships = cache(lambda license: may_ship(license, project.settings.release.extra_licenses))
+        entries = [
+            Entry(clip, code, person or clip, state == State.ACCEPTED, samples / RATE, whisper, not gone, ships(terms))
+            for clip, state, code, samples, gone, terms, person, whisper in rows
+            if language in (None, code)
+        ]
         self.plan = plan_queue(entries, self.answers, self.brief.min_seconds)
         unmeasured = {entry.id for entry in entries if entry.whisper_seconds is None and entry.playable}
         self.unscreened = [clip_id for clip_id in self.plan if clip_id in unmeasured]

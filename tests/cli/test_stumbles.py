@@ -110,3 +110,11 @@ def test_a_mistyped_name_is_no_second_auditor_and_no_third_person(root, cli):
     assert {row["state"] for row in cli("list", "--json").json_lines()} == {"disputed", "pending"}
     for name in ("Anna Berg", "auditor1", "auditor2"):
         assert "Recorded 1 verdict" in cli("verdicts", "import", root / "b.csv", "--as", name).err
+
+
+def test_status_counts_a_person_once_their_licence_may_ship(root, cli):
+    clip = put_clip(root, "a.wav", license="CC-BY-NC-4.0")
+    judge(root, clip, "ana"), judge(root, clip, "ben")
+    assert cli("status", "--json").json()["languages"]["en"]["people"] == 0
+    edit_settings(root, "extra_licenses = []", 'extra_licenses = ["CC BY-NC"]')
+    assert cli("status", "--json").json()["languages"]["en"]["people"] == 1
