@@ -62,7 +62,7 @@ def merged_id(db: Connection, person_id: str) -> str:
 
 def members(db: Connection, person_id: str) -> list[str]:
     """Return every row that stands for the same person as this one."""
-    return list(db.scalars(select(people.c.id).where(merged_id(db, person_id) == PERSON).order_by(people.c.id)))
+    return list(db.scalars(select(people.c.id).where(PERSON.is_(merged_id(db, person_id))).order_by(people.c.id)))
 
 
 def splits_of(db: Connection, person_id: str) -> list[str]:

@@ -24,7 +24,9 @@ def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[s
 
 
 def verdict_of_row(row: Row[Any]) -> Verdict:
-    return Verdict(**_arguments(row, Verdict) | {"decision": Decision(row.decision), "failed": tuple(row.failed)})
+    arguments = _arguments(row, Verdict)
+    arguments.update(decision=Decision(row.decision), failed=tuple(row.failed))
+    return Verdict(**arguments)
 
 
 def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, Chains]:

@@ -56,10 +56,10 @@ class Sources(ExitStack):
             raise Gone(f"It has no link, and no file `{entry.name}` is among the sources.")
         page = self._downloader.look_up(url)
         found = page.video.finding
-        if found is None and page.video.on_youtube:  # which is how the standard licence looks
+        # A page with the standard licence shows none.
+        is_open = found is not None and may_ship(found.license, [entry.license])
+        if page.video.on_youtube and not is_open and entry.license != PERMISSION:
             raise Gone("Its page no longer shows a Creative Commons licence.")
-        if found and not may_ship(found.license, [entry.license]) and entry.license != PERMISSION:
-            raise Gone(f"Its licence is now {found.license}.")
         format_id = entry.recipe.get("format_id")
         got = self._downloader.download(page, destination.parent, entry.language, format_id and str(format_id))
         try:

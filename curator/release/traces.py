@@ -39,6 +39,7 @@ class Traces:
     spared: set[str]
     wav_sha256s: set[str]
     neighbours: list[str]  # other people with clips from the same channels
+    only_released: set[str] = field(default_factory=set)  # their clips that the catalog does not know
     releases: list[Path] = field(default_factory=list)
     backups: list[Path] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # packets, originals and loose WAVs inside the project
@@ -108,6 +109,10 @@ def find_traces(project: Project, typed: str, keep: Collection[str]) -> Traces:
     for path in (Path(row.path) for row in originals):
         if path.is_file() and path.resolve() not in traces.files:
             traces.out_of_reach.append(f"{path}, which you added")
+    known = {clip.id for clip in clips} | traces.only_released
+    for path in sorted(project.audio.glob("*.wav")):
+        if path.stem not in known and path not in traces.files:
+            traces.out_of_reach.append(f"{path}, which the catalog does not know, and so may be theirs")
     for version in sorted({row.version for row in placed}):
         traces.out_of_reach.append(f"any copy of release {version} outside this project")
     traces.out_of_reach.append("any packet, backup or saved model outside this project, and the sources on the web")
@@ -127,6 +132,7 @@ def _heard_from_nobody_else(channels: set[str], others: list[Row[Any]], everyone
 def tombstone_keys(traces: Traces) -> list[str]:
     keys = [row.id for row in traces.people] + [*map(names.name_key, traces.names)]
     keys += map(names.channel_key, traces.channels)
+    keys += traces.only_released
     for clip in traces.clips:
         video_id = names.video_id_in(clip.url or "")
         keys += filter(None, [clip.id, clip.key, video_id and names.video_key(video_id)])
@@ -167,6 +173,7 @@ def _search_folder(project: Project, traces: Traces, suffixes: set[str]) -> None
                 entries = layout.read_manifest(path.parent)
                 if clips := traces.clips_in(path.parent):
                     traces.releases.append(path.parent)
+                    traces.only_released |= clips - clip_ids
                     traces.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
             elif is_their_sound(path):
                 traces.files.append(path)

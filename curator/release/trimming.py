@@ -109,8 +109,16 @@ def ship_copies_once(cuts: Sequence[Cut], overlaps: Iterable[Overlap], stranded:
             lost[overlap.other, source.id, Reason.EXCLUDED_IN_COPY] += overlap.in_other(excluded)
             if rank[source.id] < rank[overlap.other]:
                 lost[overlap.other, source.id, Reason.COPY] += overlap.in_other(source.kept)
+                if _is_held_original(source, by_id[overlap.other]):
+                    lost[overlap.other, source.id, Reason.HELD] += overlap.in_other(source.approved)
     for (clip, source_id, reason), stretches in sorted(lost.items()):
         by_id[clip].drop_copied(stretches, reason, f"see {source_id}")
+
+
+def _is_held_original(earlier: Cut, later: Cut) -> bool:
+    """Someone else's upload must not undo a hold. A file that the user was given may."""
+    held = any(part.reason is Reason.HELD for part in earlier.left_out)
+    return held and later.published is not None and later.person != earlier.person
 
 
 def ship_loop_once(cut: Cut) -> None:

@@ -40,6 +40,10 @@ def withdraw_person(project: Project, traces: Traces) -> Failures:
         withdrawal.bury_all(db, erasure)  # from here on, nothing of theirs comes in or is exported
     with project.reading() as db:
         tombstones.write_copy(db, project.withdrawn)
+        # Besides those found: any that came in since, and any that only a release knows, as after a restore.
+        late = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people} - traces.spared
+    for clip_id in traces.clip_ids | late | traces.only_released:
+        project.audio_path(clip_id).unlink(missing_ok=True)
     for cache in traces.caches:
         cache.forget(traces.wav_sha256s)
     for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
@@ -49,8 +53,6 @@ def withdraw_person(project: Project, traces: Traces) -> Failures:
             failures.add(str(release), f"{error.message} {LEFT}")
     for path in traces.files:
         path.unlink(missing_ok=True)
-    for clip in traces.clips:
-        project.audio_path(clip.id).unlink(missing_ok=True)
     sweep(project)
     for unfinished in project.backups.glob(".*.part"):
         unfinished.unlink()

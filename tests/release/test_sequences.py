@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 
 from curator.audio import wav
+from curator.catalog.clips import update_clip
+from curator.catalog.evidence import GONE
+from curator.project import Project
 from curator.rules.spans import RATE
 from tests.intake.recordings import recording, speechlike
 from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of
-from tests.support import edit_settings, judge, put_clip
+from tests.support import edit_settings, judge, noise, put_clip
 
 NAME = "Emma Finch"
 OPEN = ("--language", "en", "--license", "CC0")
@@ -125,3 +128,29 @@ def test_status_counts_only_the_people_who_may_ship(screened, cli):
 def test_a_newer_list_of_withdrawals_is_refused(root, cli):
     (root / "withdrawn.json").write_text(json.dumps({"format": 2}))
     assert "Upgrade" in cli("status", status=1).err
+
+
+def test_a_later_upload_by_someone_else_does_not_ship_the_sound_of_a_held_clip(screened, cli):
+    sound = noise(4, "original")
+    original = accept(screened, "original", "en", "Owner", sound, key="url:first", published_at="2024-01-01")
+    accept(screened, "reupload", "en", "Reuploader", sound, key="url:second", published_at="2025-01-01")
+    with Project(screened).writing() as db:
+        update_clip(db, original, hold_reason=GONE)
+    assert f"(reupload): held: see {original}" in cli("export", "1.0").out
+    assert not rows_of(screened / "releases/1.0", "reupload")
+
+
+def test_her_working_copies_go_although_a_restored_catalog_does_not_know_them(screened, cli, tmp_path):
+    cli("backup", tmp_path / "old.db")
+    released, unknown = (accept(screened, name, "en", NAME) for name in ("released.wav", "unknown.wav"))
+    judge(screened, unknown, "ana", "invalid")
+    cli("export", "1.0")
+    shutil.copyfile(tmp_path / "old.db", screened / "catalog.db")
+    assert f"{unknown}.wav, which the catalog does not know" in cli("withdraw", NAME, "--yes").out
+    assert not list(screened.rglob(f"{released}*"))
+
+
+def test_a_clip_that_arrives_while_the_withdrawal_awaits_its_answer_goes_too(screened, cli, monkeypatch):
+    monkeypatch.setattr("curator.cli.release._preview", lambda _: put_clip(screened, "late.wav", person=NAME))
+    cli("withdraw", NAME, "--yes")
+    assert len(list((screened / "audio").iterdir())) == len(cli("list", "--json").json_lines()) == 7
