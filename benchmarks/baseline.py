@@ -1,6 +1,7 @@
 """Speed and memory of `curator baseline`, beside the plain script.
 
 Usage: python -m benchmarks.baseline [cell] [table] [memory] [--epochs N] [--release FOLDER]
+`memory` always trains for one epoch: memory does not grow with them.
 """
 
 import argparse
@@ -72,14 +73,20 @@ def paper_sized(release: Path, folder: Path) -> Path:
     return folder
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["cell", "table", "memory"], help="cell, table or memory")
-    parser.add_argument("--epochs", type=int, default=10, help="for cell and table; memory does not grow with them")
+def parse_parts(usage: str, parts: list[str], **numbers: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=usage)
+    parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
     parser.add_argument("--release", type=Path, help="instead of exporting the practice corpus")
+    for name, default in numbers.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - {"cell", "table", "memory"}:
+    if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {', '.join(unknown)}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_parts(__doc__, ["cell", "table", "memory"], epochs=10)
     with scratch() as folder:
         release = arguments.release or practice_release(folder)
         if "cell" in arguments.parts:

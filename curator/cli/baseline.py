@@ -61,7 +61,7 @@ def baseline(release: Path, **options: Any) -> None:
 
 
 @click.command("predict")
-@click.argument("model_name", metavar="MODEL")
+@click.argument("model_name", metavar="MODEL", type=click.Path())
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--language", "languages", multiple=True, help="For zero-shot: choose among these, not all of Whisper's.")
 @command.encoder_option

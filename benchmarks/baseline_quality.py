@@ -1,0 +1,107 @@
+"""What the baselines find on the practice corpus of simulated whisper, and what their controls find.
+
+Usage: python -m benchmarks.baseline_quality [whisper] [shuffled] [hum] [alone] [--release FOLDER]
+"""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.baseline import parse_parts, practice_release
+from benchmarks.harness import CURATOR, measure, report, scratch
+from curator.audio import wav
+from curator.files import sha256_of
+from curator.rules.spans import RATE
+
+HUM_HERTZ, HUM_DECIBELS, HUM_LANGUAGE = 100, -35, "fr"
+QUICK = ["--model", "lstm", "--features", "mfcc", "--seconds", 2, "--epochs", 1]
+
+
+def scores_of(release: Path, *options: object) -> dict[str, Any]:
+    return json.loads(measure(*CURATOR, "baseline", release, "--json", *options).out)
+
+
+def _with_interval(scores: dict[str, Any]) -> str:
+    return f"{scores['uar']:.1%} ({scores['interval'][0]:.1%} to {scores['interval'][1]:.1%})"
+
+
+def whisper(release: Path, folder: Path) -> None:
+    models = ["--model", "whisper", "--model", "whisper-zero-shot"]
+    head, peer = scores_of(release, *models, "--seconds", 2, "--folds", 5)["cells"]
+    report("whisper, UAR at 2 s in 5 folds", _with_interval(head), "85%", head["uar"] >= 0.85)
+    report("whisper-zero-shot, the same", _with_interval(peer), "under whisper", peer["uar"] < head["uar"])
+    named = head["recordings"]["accuracy"]
+    report("whisper, whole recordings", f"{named:.1%}", "95%", named >= 0.95)
+
+
+def shuffled(release: Path, folder: Path) -> None:
+    names = ("cnn", "lstm", "bilstm", "ivector", "whisper", "whisper-zero-shot")
+    models = [part for name in names for part in ("--model", name)]
+    scores = scores_of(
+        release, *models, "--features", "mfcc", "--seconds", 2, "--epochs", 10, "--folds", 5, "--controls"
+    )
+    for control in scores["controls"]:
+        if control["control"] == "shuffled labels":
+            name = f"{control['model']} on shuffled labels"
+            report(name, _with_interval(control), "not above chance", not control["alarm"])
+
+
+def hum(release: Path, folder: Path) -> None:
+    planted = shutil.copytree(release, folder / "hum", ignore=shutil.ignore_patterns("scores"))
+    rows = [json.loads(line) for line in (planted / "manifest.jsonl").read_text("utf-8").splitlines()]
+    for row in rows:
+        if row["language"] == HUM_LANGUAGE:
+            path = planted / row["path"]
+            samples = np.concatenate(list(wav.read_blocks(path))).astype(float)
+            tone = np.sqrt(2) * np.sin(2 * np.pi * HUM_HERTZ * np.arange(len(samples)) / RATE)
+            samples += tone * samples.std() * 10 ** (HUM_DECIBELS / 20)
+            path.unlink()
+            wav.write_blocks(path, [samples.round().clip(-wav.FULL_SCALE, wav.FULL_SCALE - 1).astype(np.int16)])
+            row["sha256"] = sha256_of(path)
+    (planted / "manifest.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    clean, humming = (
+        scores_of(each, *QUICK, "--controls", "--cache", folder / "cache", "--out", folder)["controls"][-1]
+        for each in (release, planted)
+    )
+    report("pauses alone", f"{_with_interval(clean)}; alarm: {clean['alarm']}")
+    figure = f"{_with_interval(humming)}; alarm: {humming['alarm']}"
+    report(
+        f"pauses alone, hum in {HUM_LANGUAGE}",
+        figure,
+        "an alarm",
+        HUM_LANGUAGE in re.findall(r"\w+", humming["alarm"] or ""),
+    )
+
+
+def alone(release: Path, folder: Path) -> None:
+    """Run the release's own copy in a new environment that holds only its requirements."""
+    python = folder / "environment" / "bin" / "python"
+    measure(sys.executable, "-m", "venv", folder / "environment")
+    measure(python, "-m", "pip", "install", "--no-compile", "-r", release / "baseline" / "requirements.txt")
+    options = [*QUICK, "--model", "cnn", "--model", "ivector", "--out", folder]
+    theirs = json.loads(
+        measure(python, "-m", "baseline", ".", *options, "--cache", folder / "a", "--json", cwd=release).out
+    )
+    ours = scores_of(release, *options, "--cache", folder / "b")
+    first, second = ([(cell["confusion"], cell["trials"]) for cell in each["cells"]] for each in (ours, theirs))
+    report(
+        "a release's own runner, without curator", "equal" if first == second else "differs", "equal", first == second
+    )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (whisper, shuffled, hum, alone)}
+    arguments = parse_parts(__doc__, list(parts))
+    with scratch() as folder:
+        release = (arguments.release or practice_release(folder)).resolve()
+        for name in arguments.parts:
+            parts[name](release, folder)
+
+
+if __name__ == "__main__":
+    main()
