@@ -3,18 +3,15 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
-from curator.audio.fingerprint import Fingerprint, repeats
-from curator.catalog import funnel, people, releases, screenings, tombstones
+from curator.catalog import funnel, people, screenings, tombstones
 from curator.errors import CuratorError
 from curator.progress import Failures, say
 from curator.project import Project
 from curator.release import gate, ledger
 from curator.release.corpus import Snapshot, take_snapshot
 from curator.release.plan import Plan, make_plan
-from curator.release.trimming import LONGEST_REFRAIN, Cut, Overlap, Reason
-from curator.screening.measurements import DETECTOR_VERSION, Measurements
+from curator.release.trimming import Reason
+from curator.screening.measurements import DETECTOR_VERSION
 from curator.screening.stage import screen_missing
 from curator.search.refresh import recheck_stale
 from curator.text import counted
@@ -51,7 +48,6 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
         snapshot = take_snapshot(db)
         unscreened = {clip.id for clip in screenings.unscreened(db, DETECTOR_VERSION)}
         for cut in snapshot.corpus.cuts:
-            cut.repeats = _repeats(db, cut)
             if tombstones.is_withdrawn(db, cut.id):
                 cut.keep([], Reason.WITHDRAWN)
     gate.apply_gate(snapshot, project.settings, without)
@@ -67,12 +63,3 @@ def draft_release(project: Project, without: Collection[str], settle: Mapping[st
         say(f"The licences of {counted(len(stale), 'video')} could not be checked again. {unchecked.why}")
         say(f"They ship on evidence from as early as {min(dates, default='an unknown date')}; the release says so.")
     return Draft(snapshot, plan, failures, len(stale))
-
-
-def _repeats(db: Connection, cut: Cut) -> list[Overlap]:
-    """Look only where screening heard a loop, which it does not in a backing track under new speech."""
-    measured = cut.samples > LONGEST_REFRAIN and screenings.measurements_json(db, cut.id)
-    if not measured or all(flag.kind != "loop" for flag in Measurements.model_validate_json(measured).flags):
-        return []
-    packed = releases.fingerprint_of(db, cut.id)
-    return [Overlap(cut.id, cut.id, *repeat) for repeat in repeats(Fingerprint.parse(packed))] if packed else []

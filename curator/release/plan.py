@@ -64,7 +64,6 @@ def make_plan(corpus: Corpus, settings: Release, settle: Mapping[str, str]) -> P
     trimming.ship_copies_once(corpus.cuts, corpus.overlaps, stranded)
     by_person = defaultdict(list)
     for cut in corpus.cuts:
-        trimming.ship_loop_once(cut)
         by_person[cut.person].append(cut)
     for cuts in by_person.values() if settings.max_minutes_a_person else ():
         trimming.cap_person(cuts, round((settings.max_minutes_a_person or 0) * 60 * RATE))

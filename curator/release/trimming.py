@@ -12,7 +12,6 @@ from curator.rules.spans import RATE, Span
 SHORTEST_WAV = RATE // 2  # the paper's shortest chunk
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
 LONGEST_CAPPED_PIECE = 30 * RATE
-LONGEST_REFRAIN = 300 * RATE  # a clip that repeats no more than this of itself is left whole
 
 
 class Reason(StrEnum):
@@ -25,7 +24,6 @@ class Reason(StrEnum):
     OTHER_SIDE = "released in another split before its person was settled"
     EXCLUDED_IN_COPY = "an auditor excluded the same sound in a copy"
     COPY = "a copy of sound in another clip"
-    LOOP = "a repeat of earlier sound in the same clip"
     CAP = "over the cap for one person"
     TOO_SHORT = "a stretch under half a second"
 
@@ -66,7 +64,6 @@ class Cut:
     samples: int
     approved: Sequence[Span]
     published: str | None = None
-    repeats: Sequence[Overlap] = ()  # stretches that were heard earlier in it
     kept: list[Span] = field(init=False)
     left_out: list[LeftOut] = field(init=False, default_factory=list)
 
@@ -119,14 +116,6 @@ def _is_held_original(earlier: Cut, later: Cut) -> bool:
     """Someone else's upload must not undo a hold. A file that the user was given may."""
     held = any(part.reason is Reason.HELD for part in earlier.left_out)
     return held and later.published is not None and later.person != earlier.person
-
-
-def ship_loop_once(cut: Cut) -> None:
-    """Keep one round of a long loop, counted from the first sample that ships."""
-    first = cut.kept[0][0] if cut.kept else 0
-    again = spans.intersect(cut.kept, [(max(each.start, first - each.offset), each.end) for each in cut.repeats])
-    if spans.total_samples(again) > LONGEST_REFRAIN:
-        cut.drop_copied(again, Reason.LOOP)
 
 
 def cap_person(cuts: Sequence[Cut], cap: int) -> None:

@@ -91,12 +91,12 @@ def test_a_links_secrets_stay_out_of_the_release(screened, cli):
     assert rows_of(screened / "releases/1.0", "signed.wav")[0]["url"] == "https://example.org/watch?author=7&p=a%20b"
 
 
-def test_a_long_loop_ships_once_from_where_the_auditors_start_it(screened, cli, tmp_path):
+def test_a_loop_ships_as_approved_and_the_release_names_it(screened, cli, tmp_path):
     one_round = samples_of(speechlike(tmp_path / "round.wav", 40))
     accept(screened, "loop.wav", "en", "Looper", np.tile(one_round, 11), excluded=((0, 60 * RATE),))
-    assert "(loop.wav): a repeat of earlier sound" in cli("export", "1.0").out
+    cli("export", "1.0")
     (row,) = rows_of(screened / "releases/1.0", "loop.wav")
-    assert (row["start"], row["seconds"]) == (60, pytest.approx(40, abs=2))
+    assert (row["start"], row["seconds"]) == (60, 380) and "loop" in row["flags"]
 
 
 def test_a_strangers_release_cannot_make_rebuild_copy_other_files(release, curator, tmp_path):
