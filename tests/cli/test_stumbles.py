@@ -108,7 +108,7 @@ def test_a_mistyped_name_is_no_second_auditor_and_no_third_person(root, cli):
     ):
         assert "very like the auditor `ana`" in cli(*command, "anna", status=1).err
     assert {row["state"] for row in cli("list", "--json").json_lines()} == {"disputed", "pending"}
-    for name in ("Anna Berg", "auditor1", "auditor2"):
+    for name in ("Anna Berg", "auditor1", "auditor2", "reviewer-one", "reviewer-two"):
         assert "Recorded 1 verdict" in cli("verdicts", "import", root / "b.csv", "--as", name).err
 
 
