@@ -16,8 +16,8 @@ HELD_OUT_SHARDS = 3
 @click.argument("audio", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(path_type=Path), default=WEIGHTS, help="Default: the package's own weights.")
 @click.option("--work", type=click.Path(path_type=Path), default="build/training", help="Keeps the generated scenes.")
-@click.option("--shards", default=80, show_default=True, help="How much to generate; a shard is 32 minutes.")
-@click.option("--epochs", default=10, show_default=True)
+@click.option("--shards", default=120, show_default=True, help="How much to generate; a shard is 32 minutes.")
+@click.option("--epochs", default=14, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(audio: Path, out: Path, work: Path, shards: int, epochs: int, seed: int) -> None:
     """Train on the rows of AUDIO/manifest.csv that say open=yes, and on generated sound."""
@@ -32,7 +32,8 @@ def main(audio: Path, out: Path, work: Path, shards: int, epochs: int, seed: int
     network = fit.fit(sides[0], sides[1], epochs)
     torch.save(network.state_dict(), work / "network.pt")
     fit.export(network, out)
-    next_step("raise DETECTOR_VERSION, and run `python benchmarks/screening_quality.py` for the model card.")
+    next_step("raise DETECTOR_VERSION, and run `python -m benchmarks.screening_quality` for the model card.")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """Fit the network, score it on scenes from held-out recordings, and export it."""
 
 import math
+import warnings
 from pathlib import Path
 
 import torch
@@ -79,7 +80,7 @@ def _report(network: Network, examples: Examples) -> str:
 
 def export(network: Network, path: Path) -> None:
     example = (torch.rand(1, 64 * FRAMES_A_STEP, HOP), torch.rand(1, 64, FINE_BINS))
-    with replacing(path) as scratch:
+    with replacing(path) as scratch, warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             Detector(network).eval(),
             example,

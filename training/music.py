@@ -32,13 +32,14 @@ class _Instrument:
                 beating = np.cos(phase * (ratio * self.chorus) + hertz) if self.chorus else 1
                 tone += np.sin(phase * ratio) * strength * level * beating
                 level *= darkening
-        return tone * fading * np.minimum(np.minimum(time, time[::-1]) / self.attack, 1)
+        tone *= fading * np.minimum(np.minimum(time, time[::-1]) / self.attack, 1)
+        return tone
 
 
 def compose(rng: Generator, length: int) -> Floats:
     scale, tonic, beat = SCALES[rng.integers(len(SCALES))], between(rng, 65, 200), between(rng, 0.25, 1.2)
 
-    def hertz(degree: int) -> float:
+    def hertz(degree: int | np.integer) -> float:
         return float(tonic * 2 ** (degree // len(scale) + scale[degree % len(scale)] / 12))
 
     pad, melody = np.zeros(length, np.float32), np.zeros(length, np.float32)

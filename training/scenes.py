@@ -49,7 +49,7 @@ def _music(rng: Generator, bank: Bank) -> Floats:
 
 
 def _foreground(rng: Generator, bank: Bank) -> tuple[Floats, NDArray[np.int_]]:
-    kind = rng.choice([WHISPER, VOICED, NO_SPEECH], p=[0.42, 0.2, 0.38])
+    kind = rng.choice([WHISPER, VOICED, NO_SPEECH], p=[0.45, 0.21, 0.34])
     speech = _recorded(rng, bank, "speech", 0.8, 1.25)
     if kind == NO_SPEECH:
         sound, trick = _sound(rng, bank), rng.random()
@@ -58,6 +58,8 @@ def _foreground(rng: Generator, bank: Bank) -> tuple[Floats, NDArray[np.int_]]:
         elif trick < 0.18:  # so that the marks of the simulation are no sign of whisper
             sound = voices.whisper(rng, sound)[0]
         return unit(sound), np.full(STEPS, NO_SPEECH)
+    if rng.random() < 0.2:
+        speech = voices.single_words(rng, speech)
     samples, active = (voices.whisper if kind == WHISPER else voices.voiced)(rng, speech)
     middle = np.median(active.reshape(STEPS, -1), axis=1)
     return samples, np.select([middle == voices.SPOKEN, middle == voices.SILENT], [kind, NO_SPEECH], IGNORED)
@@ -70,6 +72,11 @@ def _microphone(rng: Generator, samples: Floats) -> Floats:
     if rng.random() < 0.15:
         response += signals.low_pass(rng.uniform(3200, 7500), between(rng, 3, 30))
     samples = unit(signals.filtered(samples, response))
+    if rng.random() < 0.12:  # noise reduction, which leaves warbling islands in the spectrum
+        spectra = signals.analyse(samples)
+        power = ndimage.uniform_filter(np.abs(spectra) ** 2, rng.integers(2, 6)).clip(0)
+        noise = np.percentile(power, 20, axis=0) * between(rng, 1, 6) + 1e-12
+        samples = unit(signals.synthesise(spectra * np.maximum(power / (power + noise), 0.2) ** 2))
     if rng.random() < 0.15:  # a compressor, or a noise gate
         loudness = ndimage.gaussian_filter1d(np.abs(samples).reshape(-1, 64).mean(axis=1), between(rng, 3, 30))
         samples = unit(samples * np.repeat(np.minimum(loudness + 0.02, 1.5) ** rng.uniform(-0.5, 0.9), 64))
@@ -82,9 +89,9 @@ def _microphone(rng: Generator, samples: Floats) -> Floats:
 def _take(rng: Generator, bank: Bank) -> Scene:
     samples, speech = _foreground(rng, bank)
     playing = np.zeros(STEPS, int)
-    if rng.random() < 0.35:
-        samples = samples + _sound(rng, bank) * gain(rng.uniform(-28, -2))
     if rng.random() < 0.4:
+        samples = samples + _sound(rng, bank) * gain(rng.uniform(-28, -2))
+    if rng.random() < 0.5:
         samples = unit(signals.reverberant(rng, samples, between(rng, 0.05, 0.8), rng.uniform(-20, 2)))
     if rng.random() < 0.3:
         tune = _music(rng, bank)

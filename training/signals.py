@@ -46,6 +46,14 @@ def colour(rng: Generator, depth: float) -> Floats:
     return (depth * (bumps + rng.normal(0, 0.5) * octaves)).astype(np.float32)
 
 
+def resonances(rng: Generator, count: int, highest: float, narrowest: float, widest: float) -> Floats:
+    response = np.zeros_like(HERTZ)
+    for _ in range(count):
+        distance = (HERTZ - between(rng, 300, 6500)) / between(rng, narrowest, widest)
+        response += rng.uniform(5, highest) / (1 + distance**2)
+    return response
+
+
 def high_pass(cutoff: float, order: float) -> Floats:
     return -10 * np.log10(1 + (cutoff / (HERTZ.astype(float) + 5)) ** (2 * order)).astype(np.float32)
 
@@ -65,6 +73,8 @@ def reverberant(rng: Generator, samples: Floats, seconds: float, wet_decibels: f
     tail = filtered(hiss(rng, length), colour(rng, 3)) * gain(np.linspace(0, -60, length))
     tail *= gain(wet_decibels) / np.sqrt(np.square(tail).sum())
     tail[0] = 1
+    for _ in range(rng.integers(0, 4)):  # an echo off a desk or a wall ripples the spectrum as a pitch does
+        tail[int(between(rng, 8, 300))] += rng.uniform(-0.6, 0.6)
     return signal.fftconvolve(samples, tail)[: len(samples)]
 
 
@@ -83,8 +93,11 @@ def analyse(samples: Floats) -> NDArray[np.complex64]:
 
 def shaped_noise(rng: Generator, magnitudes: NDArray) -> Floats:
     """Return noise whose spectrum follows these magnitudes, one row a hop."""
-    count = len(magnitudes)
-    frames = fft.irfft(analyse(hiss(rng, count * HOP)) * magnitudes.astype(np.float32)) * _WINDOW
+    return synthesise(analyse(hiss(rng, len(magnitudes) * HOP)) * magnitudes.astype(np.float32))
+
+
+def synthesise(spectra: NDArray) -> Floats:
+    count, frames = len(spectra), fft.irfft(spectra) * _WINDOW
     joined = np.zeros((count + FRAME // HOP - 1, HOP), np.float32)
     for part in range(FRAME // HOP):
         joined[part : part + count] += frames[:, part * HOP : (part + 1) * HOP]

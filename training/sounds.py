@@ -25,8 +25,7 @@ def _timbre(rng: Generator) -> Floats:
     response = colour(rng, between(rng, 2, 9))
     if rng.random() < 0.5:
         response += signals.high_pass(between(rng, 100, 3000), rng.uniform(1, 3))
-    for _ in range(rng.choice([0, 0, 1, 3, 5])):
-        response += rng.uniform(5, 20) / (1 + ((HERTZ - between(rng, 400, 6000)) / between(rng, 60, 400)) ** 2)
+    response += signals.resonances(rng, rng.choice([0, 0, 1, 3, 5]), 20, 25, 400)
     return response - 10 * np.log10(np.square(gain(response)).mean())
 
 
@@ -105,7 +104,8 @@ def hum(rng: Generator, length: int) -> Floats:
     lines += [between(rng, 80, 7000) for _ in range(rng.integers(0 if lines else 1, 4))]
     phase = (np.cumsum(1 + wander(rng, length, 6) * rng.choice([0, 0.0005, 0.002])) * 2 * np.pi / RATE).astype("f4")
     slope = rng.uniform(0, 1.2)
-    return sum(np.sin(phase * np.float32(line)) * gain(rng.normal(0, 6) - 8 * slope * np.log(line)) for line in lines)
+    tones = sum(np.sin(phase * np.float32(line)) * gain(rng.normal(0, 6) - 8 * slope * np.log(line)) for line in lines)
+    return tones * gain(wander(rng, length, between(rng, 4, 200)) * rng.choice([0, 0, 2, 4]))
 
 
 def pulsed(rng: Generator, sound: Floats, speech: Floats) -> Floats:

@@ -7,7 +7,7 @@ the consonants, the spectrum flattens and the pace slows. Each is drawn at rando
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from scipy import fft, ndimage
+from scipy import fft, ndimage, signal
 
 from curator.audio.spectrum import Floats, bridged, decibels
 from training import signals
@@ -47,7 +47,7 @@ def _envelope(rng: Generator, power: Floats) -> Floats:
     """Return the vocal tract's response in decibels, by one of two methods."""
     if rng.random() < 0.55:
         emphasis = gain(2 * high_pass(between(rng, 300, 3000), 1))
-        return decibels(_linear_prediction(power * emphasis, rng.integers(13, 25)) / emphasis)
+        return decibels(_linear_prediction(power * emphasis, int(rng.integers(13, 25))) / emphasis)
     cepstrum = fft.irfft(decibels(ndimage.maximum_filter1d(power, rng.integers(3, 8), axis=1)))
     quefrency = np.minimum(np.arange(signals.FRAME), np.arange(signals.FRAME, 0, -1))
     return fft.rfft(cepstrum / (1 + (quefrency / rng.uniform(22, 42)) ** 8).astype(np.float32)).real
@@ -60,9 +60,13 @@ def _whisper_spectrum(rng: Generator, power: Floats, active: Activity) -> Floats
     loud = level >= np.percentile(level, 65)
     average = ndimage.gaussian_filter1d(np.average(envelope[loud], axis=0, weights=vowel[loud, 0] + 1e-6), 10)
     broad = ndimage.uniform_filter1d(envelope, 41, axis=1)
-    envelope += (envelope - broad) * rng.uniform(-0.3, 0.7)  # wider or sharper formants
+    envelope += (envelope - broad) * rng.uniform(-0.45, 0.8)  # wider or sharper formants
+    if rng.random() < 0.3:  # formants so narrow that they nearly whistle
+        crest = (envelope == ndimage.maximum_filter1d(envelope, 13, axis=1)) & (envelope > broad + 3)
+        envelope += ndimage.gaussian_filter(crest.astype(np.float32), (1, 0.6)) * rng.uniform(5, 25)
     source = -(average - average[20:100].mean()) * rng.uniform(0.4, 1) + colour(rng, 2.5)
     source += high_pass(between(rng, 200, 1000), rng.uniform(1, 4)) + low_pass(between(rng, 2000, 9000), 2)
+    source += signals.resonances(rng, int(rng.integers(0, 4)), 14, 40, 300)  # the windpipe, the nose and the teeth
     envelope += source * (vowel + (1 - vowel) * rng.uniform(0.2, 1))
 
     # Give each frame its level anew: whisper has less range than speech, and stronger consonants.
@@ -75,28 +79,60 @@ def _whisper_spectrum(rng: Generator, power: Floats, active: Activity) -> Floats
     return magnitudes * (gain(wanted) / np.sqrt(np.square(magnitudes).sum(axis=1)))[:, None]
 
 
+def single_words(rng: Generator, speech: Floats) -> Floats:
+    """Cut speech into a syllable or three at a time, with pauses and repeats, as trigger words are said."""
+    loudness = ndimage.gaussian_filter1d(np.abs(speech).reshape(-1, HOP).mean(axis=1), 3)
+    dips = np.flatnonzero((loudness[1:-1] < loudness[:-2]) & (loudness[1:-1] <= loudness[2:])) + 1
+    ranges = [(start, end) for start in dips for end in dips if 0.25 < (end - start) / FRAME_RATE < 0.9]
+    ranges = [(start, end) for start, end in ranges if np.median(loudness[start:end]) > loudness.mean()]
+    if not ranges:
+        return speech
+    track, at, pause, repeating = np.zeros_like(speech), 0.0, between(rng, 0.2, 1.5), rng.random() < 0.3
+    while at < len(loudness):
+        if not at or not repeating:
+            start, end = ranges[rng.integers(len(ranges))]
+        word = speech[start * HOP : end * HOP] * signal.windows.tukey((end - start) * HOP, 0.2)
+        at += pause * between(rng, 0.5, 2) * FRAME_RATE
+        signals.add_at(track, int(at * HOP), word)
+        at += end - start
+    return track + signals.hiss(rng, len(track)) * 1e-3
+
+
 def whisper(rng: Generator, speech: Floats) -> tuple[Floats, Activity]:
     power = np.abs(signals.analyse(speech)) ** 2 + np.float32(1e-14)
     active = activity(power)
     magnitudes = _whisper_spectrum(rng, power, active)
 
     raised = HERTZ - rng.uniform(0, 280) * np.exp(-HERTZ / 1500) * np.minimum(HERTZ / 400, 1)
-    pace = np.where(active == SPOKEN, 1, between(rng, 1, 2)) * rng.uniform(0.9, 1.5)
+    slowness = 1 if rng.random() < 0.2 else between(rng, 0.8, 2)
+    pace = np.where(active == SPOKEN, 1, between(rng, 1, 2)) * slowness
     pace *= np.exp(wander(rng, len(pace), len(pace) / 25) * rng.uniform(0, 0.3))
-    frames = np.searchsorted(np.cumsum(pace), np.arange(len(pace))).clip(max=len(pace) - 1)
+    frames = np.arange(len(pace))
+    if slowness != 1:
+        frames = np.searchsorted(np.cumsum(pace), frames).clip(max=len(pace) - 1)
     magnitudes = magnitudes[frames][:, np.round(raised / HERTZ[1]).astype(int).clip(0)]
     magnitudes = ndimage.uniform_filter1d(magnitudes, rng.integers(1, 6), axis=0)
 
     whispered = unit(signals.shaped_noise(rng, magnitudes))
-    if rng.random() < 0.4:
-        whispered += _wind(rng, magnitudes) * gain(rng.uniform(-15, 8))
+    if slowness == 1:
+        whispered += _remnants(rng, speech, power)
+    if rng.random() < 0.45:
+        whispered += _wind(rng, magnitudes) * gain(rng.uniform(-15, 14))
     return whispered, active[frames]
+
+
+def _remnants(rng: Generator, speech: Floats, power: Floats) -> Floats:
+    """Return what whisper keeps of the real speech: its consonants, its treble, and now and then a slip into voice."""
+    consonant = (_vowel_share(power) < 0.4)[:, None] * gain(high_pass(800, 3))
+    kept = signals.synthesise(signals.analyse(speech) * np.maximum(consonant, gain(high_pass(4000, 8))))
+    slips = (wander(rng, len(speech), 50) - rng.uniform(1.3, 3)).clip(0, 0.5)
+    return unit(kept) * gain(rng.uniform(-12, 0)) + unit(speech) * slips
 
 
 def _wind(rng: Generator, magnitudes: Floats) -> Floats:
     """Return the rumble and pops of breath that strikes a close microphone."""
     flow = magnitudes.mean(axis=1) * np.exp(wander(rng, len(magnitudes), len(magnitudes) / 12) * rng.uniform(0, 2))
-    return unit(signals.shaped_noise(rng, flow[:, None] * gain(low_pass(between(rng, 50, 300), rng.uniform(1, 3)))))
+    return unit(signals.shaped_noise(rng, flow[:, None] * gain(low_pass(between(rng, 50, 450), rng.uniform(1, 3)))))
 
 
 def voiced(rng: Generator, speech: Floats) -> tuple[Floats, Activity]:

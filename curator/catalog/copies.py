@@ -48,7 +48,7 @@ def index_fingerprint(db: Connection, clip_id: str, packed: bytes, first_frames:
         db.exec_driver_sql("INSERT INTO landmarks (hash, fingerprint_id, frame) VALUES (?, ?, ?)", rows)
 
 
-def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Row[Any]]:
+def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Any]:
     """Return the `hash`, `fingerprint_id` and `frame` of each indexed landmark that has one of these hashes."""
     wanted = func.json_each(json.dumps(hashes)).table_valued("value")  # there can be more than SQLite has parameters
     return db.execute(select(landmarks).where(landmarks.c.hash.in_(select(wanted.c.value)))).all()

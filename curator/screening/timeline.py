@@ -13,7 +13,8 @@ from curator.screening.measurements import Label, LabelledSpan
 Mask = NDArray[np.bool_]
 
 OTHER = 3  # after the detector's three columns, in the order of Label
-LONGEST_PAUSE_SECONDS = 0.65  # a breath between words is part of the speech
+LONGEST_PAUSE_SECONDS = 1.0  # a breath between words is part of the speech
+MUSIC_SECONDS = 7  # a ringing room or a machine can sound like music for less
 
 
 def steps(seconds: float) -> int:
@@ -40,12 +41,13 @@ def anchored(possible: Mask, certain: Mask, seconds: float) -> Mask:
 def music_playing(chances: Floats) -> Mask:
     """Mark where music plays, alone or under speech."""
     chance = smoothed(chances[:, MUSIC], 2)
-    return anchored(bridged(chance > 0.4, steps(2)), chance > 0.7, 3)
+    needed = np.clip(len(chance) * STEP / RATE * 0.4, 3, MUSIC_SECONDS)  # a short recording can't give as much
+    return anchored(bridged(chance > 0.5, steps(2)), chance > 0.8, needed)
 
 
 def label_steps(chances: Floats) -> NDArray[np.int_]:
     spoken = chances[:, WHISPER] + chances[:, VOICED]
-    speech = anchored(bridged(spoken > 0.4, steps(LONGEST_PAUSE_SECONDS)), spoken > 0.8, 0.3)
+    speech = anchored(bridged(spoken > 0.3, steps(LONGEST_PAUSE_SECONDS)), spoken > 0.8, 0.3)
     labels = np.where(music_playing(chances), MUSIC, OTHER)
     for start, end in runs(speech):
         # A consonant is unvoiced in any speech, so the words around it decide.
