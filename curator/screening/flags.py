@@ -12,7 +12,7 @@ from curator.screening.measurements import Flag, FlagKind
 from curator.screening.timeline import Mask, anchored, music_playing, smoothed, steps, time_of
 
 NOISY_UNDER_DECIBELS = 12  # how near the speech a steady sound must come
-NARROW_UNDER_DECIBELS = 38  # how far the treble must lie under the middle of the spectrum
+NARROW_UNDER_DECIBELS = 43  # how far the treble must lie under the middle of the spectrum
 LOOP_SECONDS = 10
 _BAND_EDGES_HERTZ = (300, 3400, 4600, 7000)
 
