@@ -33,7 +33,7 @@ class _Instrument:
                 tone += np.sin(phase * ratio) * strength * level * beating
                 level *= darkening
         tone *= fading * np.minimum(np.minimum(time, time[::-1]) / self.attack, 1)
-        return tone
+        return np.asarray(tone, np.float32)
 
 
 def compose(rng: Generator, length: int) -> Floats:
