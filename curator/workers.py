@@ -1,12 +1,13 @@
 """Run a batch on every core, or on a Dask cluster, behind one Executor interface."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 from baseline.workers import core_count, local_pool
 from curator.errors import CuratorError
+from curator.progress import say
 
 __all__ = ["core_count", "each_finished", "pool"]
 
@@ -41,7 +42,7 @@ def each_finished(
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise CuratorError("--scheduler needs Dask.", 'Run `pip install ".[cluster]"` in the checkout.') from None
     try:
@@ -50,4 +51,10 @@ def _cluster(address: str) -> Iterator[Executor]:
         hint = "Start one with `dask scheduler`, and pass the address that it prints."
         raise CuratorError(f"No Dask scheduler answers at {address}.", hint) from error
     with client:
-        yield client.get_executor(pure=False)
+        if not client.nthreads():
+            say(f"The scheduler has no workers yet. Waiting for one: `dask worker {address}`.")
+        try:
+            yield client.get_executor(pure=False)
+        except (CancelledError, KilledWorker) as error:
+            hint = "Check the scheduler and its workers, and run this again: finished work is kept."
+            raise CuratorError(f"The cluster at {address} stopped, or its workers keep dying.", hint) from error

@@ -66,6 +66,7 @@ def cli(root):
 @dataclass
 class Cluster:
     address: str
+    scheduler: subprocess.Popen
     workers: list[subprocess.Popen]
 
 
@@ -89,7 +90,7 @@ def dask_cluster(tmp_path):
             start("worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", str(tmp_path))
         with distributed.Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield Cluster(address, processes[1:])
+        yield Cluster(address, processes[0], processes[1:])
     finally:
         for process in processes:
             process.kill()
