@@ -126,7 +126,7 @@ def _landmarks(codes: NDArray[np.uint16], doubt: Floats) -> tuple[NDArray[np.uin
         least = np.minimum(least[lag:], least[:-lag])
     chosen = np.flatnonzero((doubt == least) & np.isfinite(doubt))
     halves = codes.astype(np.uint32) % (1 << _HASHED_BITS)
-    return halves[chosen] << _HASHED_BITS | halves[chosen + 10], (chosen + 5).astype(np.uint32)
+    return halves[chosen] << np.uint32(_HASHED_BITS) | halves[chosen + 10], (chosen + 5).astype(np.uint32)
 
 
 def fingerprint_wav(path: Path, start: int = 0, end: int | None = None) -> bytes:

@@ -54,7 +54,7 @@ def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Any]:
     return db.execute(select(landmarks).where(landmarks.c.hash.in_(select(wanted.c.value)))).all()
 
 
-def fingerprinted_clip(db: Connection, fingerprint_id: int, version: int) -> Row[Any] | None:
+def fingerprinted_clip(db: Connection, fingerprint_id: int, version: int) -> Row[Any, Any, Any] | None:
     """Return its `id`, `packed` fingerprint and `measurements`, unless it is due to be screened again."""
     joined = fingerprints.join(clips).join(screenings, OF_PRESENT_AUDIO)
     wanted = select(clips.c.id, fingerprints.c.packed, screenings.c.measurements).select_from(joined)
