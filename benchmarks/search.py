@@ -109,7 +109,7 @@ def large(folder: Path, standin: StandIn) -> None:
     standin.api.spent.clear()
     timed("A day's 100 calls, 100,000 sources", project.root, "search")
     timed("`search --dry-run`, 100,000 sources", project.root, "search", "--dry-run")
-    timed("`query keyword-yield`, 100,000 sources", project.root, "query", "keyword-yield")
+    timed("`query search-yield`, 100,000 sources", project.root, "query", "search-yield")
     for video in earlier:
         standin.add(video)
     timed("`refresh`, 100,000 sources", project.root, "refresh")

@@ -188,9 +188,8 @@ def test_the_reports_give_each_keywords_and_citys_yield(cli, root, standin):
     def report(name):
         return [line.split() for line in cli("query", name).out.splitlines()[1:]]
 
-    assert report("keyword-yield") == [
-        row.split() for row in ("fr deux 1 4 3 1 1", "fr un 1 1 1 1 1", "fr un|deux 1 1 1 0 1")
-    ]
-    assert report("city-yield") == [row.split() for row in ("fr (no location) 2 4 3 2 1", "fr Paris 1 1 1 0 1")]
+    keywords = ["fr keyword deux 1 4 3 1 1", "fr keyword un 1 1 1 1 1", "fr keyword un|deux 1 1 1 0 1"]
+    cities = ["fr city (no location) 2 4 3 2 1", "fr city Paris 1 1 1 0 1"]
+    assert report("search-yield") == [row.split() for row in keywords + cities]
     assert report("filtered-reasons") == [["too", "short", "1", "1"]]
     assert report("filtered-videos")[0][:3] == ["v0000000004", "too", "short"]

@@ -1,7 +1,12 @@
--- What has each keyword yielded?
+-- What has each keyword and each city yielded?
 -- A person is new to the query that found them first.
 WITH asked AS (
-    SELECT id, language, keywords, calls FROM searches WHERE channel_id IS NULL
+    SELECT id, language, 'keyword' AS kind, keywords AS name, calls FROM searches WHERE channel_id IS NULL
+    UNION ALL
+    SELECT id, language, 'city', coalesce(city, '(no location)'), calls FROM searches WHERE channel_id IS NULL
+),
+spent AS (
+    SELECT language, kind, name, sum(calls) AS calls FROM asked GROUP BY language, kind, name
 ),
 found AS (
     SELECT
@@ -17,13 +22,15 @@ found AS (
 )
 SELECT
     language,
-    keywords,
-    (SELECT sum(calls) FROM asked AS same WHERE same.language = asked.language AND same.keywords = asked.keywords) AS calls,
+    kind,
+    name,
+    spent.calls,
     count(DISTINCT source_id) AS videos,
     count(DISTINCT clip) AS clips,
     count(DISTINCT person) FILTER (WHERE sighting = 1) AS new_people,
     count(DISTINCT person) FILTER (WHERE state = 'accepted') AS accepted_people
 FROM asked
+JOIN spent USING (language, kind, name)
 LEFT JOIN found ON found.search_id = asked.id
-GROUP BY language, keywords
-ORDER BY language, accepted_people DESC, new_people DESC, keywords
+GROUP BY language, kind, name
+ORDER BY language, kind DESC, accepted_people DESC, new_people DESC, name
