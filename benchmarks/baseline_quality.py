@@ -43,7 +43,7 @@ def shuffled(release: Path, folder: Path) -> None:
     names = ("cnn", "lstm", "bilstm", "ivector", "whisper", "whisper-zero-shot")
     models = [part for name in names for part in ("--model", name)]
     scores = scores_of(
-        release, *models, "--features", "mfcc", "--seconds", 2, "--epochs", 10, "--folds", 5, "--controls"
+        release, *models, "--features", "mfcc", "--seconds", 2, "--epochs", 5, "--folds", 5, "--controls"
     )
     for control in scores["controls"]:
         if control["control"] == "shuffled labels":
