@@ -63,7 +63,7 @@ def best_model_in(folder: Path) -> Path:
     folder = folder.resolve()
     is_run = (folder / "scores.json").is_file()
     cache = Cache.beside(folder.parent.parent if is_run else folder)
-    found = {}
+    found: dict[Path, float] = {}
     for path in [folder / "scores.json"] if is_run else sorted(folder.glob("scores/[!.]*/scores.json")):
         try:
             run = _Run.model_validate_json(path.read_bytes())
