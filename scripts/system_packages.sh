@@ -5,7 +5,7 @@ set -eu
 has() { command -v "$1" >/dev/null 2>&1; }
 
 missing=""
-{ has ffmpeg && has ffprobe; } || missing="$missing ffmpeg"
+has ffmpeg || missing="$missing ffmpeg"
 has espeak-ng || missing="$missing espeak-ng"
 [ -n "$missing" ] || exit 0
 

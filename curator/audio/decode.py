@@ -60,8 +60,8 @@ def _resampled(path: Path, track: Track) -> Iterator[Floats]:
     fixed = {"ac": track.channels} if track.channels <= 2 else {}
     output = source.output("pipe:", format="f32le", af=filters, flush_packets=0, **fixed)
     sample_bytes, samples = 4 * track.channels, 0
-    with running(output.global_args("-nostdin", "-v", "error", "-filter_threads", "1").compile()) as run:
-        while data := run.output.read(BLOCK_SAMPLES * sample_bytes):
+    with running(output.global_args("-nostdin", "-v", "error", "-filter_threads", "1").compile()) as pipe:
+        while data := pipe.read(BLOCK_SAMPLES * sample_bytes):
             count = len(data) // sample_bytes
             block = np.frombuffer(data, "<f4", count * track.channels).reshape(count, track.channels)
             if not -LOUDEST < block.min(initial=0) <= block.max(initial=0) < LOUDEST:

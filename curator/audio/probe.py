@@ -1,29 +1,29 @@
-"""Find out what a recording holds before decoding it: which track to take, and how long it should be."""
+"""Find out what a recording holds before decoding it: which track to take, and how long it should be.
 
-import json
-import os
+This goes through PyAV, since starting ffprobe costs a fifth as much as decoding a short clip.
+"""
+
 import re
-import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING
 
-from curator.audio.tools import DAMAGE_HINT, LOCAL_ONLY, address, running
+from curator.audio.headers import check_header, check_layout
+from curator.audio.tools import LOCAL_ONLY, address, unreadable
 from curator.errors import CuratorError
 from curator.rules.languages import same_language
 from curator.text import clock
 
+if TYPE_CHECKING:
+    from av.audio.stream import AudioStream
+    from av.container import InputContainer
+
 MAX_HOURS = 24  # the longest sleep videos run for 12; a WAV in our format ends at 37
-MAX_CHANNELS = 32
-SAMPLE_RATES = range(4_000, 768_001)
 
 _PLAYLISTS = {"concat", "dash", "hls", "imf"}
-_STREAMED_WAV_BYTES = 0x7FFF_0000  # a recorder that cannot go back to its header writes about 2 or 4 GB there
-_WAV_CHUNKS_READ = 64
-_OGG_PAGE = b"OggS\0"
-_OGG_HEADER_BYTES, _OGG_PAGE_BYTES = 27, 65_307
-
-Stream = dict[str, Any]
+_MICROSECONDS = 1e6
 
 
 @dataclass(frozen=True)
@@ -40,25 +40,24 @@ class Track:
 def probe(path: Path, language: str | None = None, number: int | None = None) -> Track:
     """Choose the track with this number, else the one in this language, else the default one."""
     wav_seconds = check_header(path)
-    with running(_ffprobe(path, "-show_streams", "-show_format", "-of", "json")) as run:
-        answer = run.output.read()
-    report = json.loads(answer.decode(errors="replace"))
-    if report["format"]["format_name"] in _PLAYLISTS:
-        raise CuratorError("It is a playlist, not a recording.", "Add the recordings that it lists.")
-    tracks = [stream for stream in report["streams"] if stream.get("codec_type") == "audio"]
-    if not tracks:
-        raise CuratorError("It has no audio track.", "Get a copy that includes the sound.")
-    number = _choose(tracks, language) if number is None else number
-    if number >= len(tracks):
-        raise CuratorError(f"It has no audio track {number + 1}.", "Get the same file that was first added.")
-    stream = tracks[number]
-    rate, channels = int(stream.get("sample_rate", 0)), stream.get("channels", 0)
-    _check_layout(rate, channels)
-    guessed = "Estimating duration from bitrate" in run.log
-    seconds = wav_seconds or (None if guessed else _track_seconds(stream))
-    file_seconds = None if guessed or "duration" not in report["format"] else float(report["format"]["duration"])
-    check_length(seconds or file_seconds or 0)
-    return Track(number, _tag(stream, "language"), stream.get("codec_name", ""), rate, channels, seconds, file_seconds)
+    with _opened(path) as (file, length_is_guessed):
+        if file.format.name in _PLAYLISTS:
+            raise CuratorError("It is a playlist, not a recording.", "Add the recordings that it lists.")
+        tracks = file.streams.audio
+        if not tracks:
+            raise CuratorError("It has no audio track.", "Get a copy that includes the sound.")
+        number = _choose(tracks, language) if number is None else number
+        if number >= len(tracks):
+            raise CuratorError(f"It has no audio track {number + 1}.", "Get the same file that was first added.")
+        stream = tracks[number]
+        if (codec := stream.codec_context) is None:
+            raise unreadable("its audio codec is unknown")
+        name, rate, channels = codec.codec.canonical_name, codec.sample_rate, codec.layout.nb_channels
+        check_layout(rate, channels)
+        seconds = wav_seconds or (None if length_is_guessed else _track_seconds(stream))
+        file_seconds = None if length_is_guessed or file.duration is None else file.duration / _MICROSECONDS
+        check_length(seconds or file_seconds or 0)
+        return Track(number, _tag(stream, "language"), name, rate, channels, seconds, file_seconds)
 
 
 def check_length(seconds: float) -> None:
@@ -73,78 +72,35 @@ def timeline_seconds(path: Path, track: Track) -> float:
     Gaps count, and so does whatever all the streams together fall short of the file's declared length.
     """
     first, last, file_end = float("inf"), 0.0, 0.0
-    with running(_ffprobe(path, "-show_entries", "stream=index,codec_type", "-of", "csv=p=0")) as run:
-        indices = re.findall(rb"^(\d+),audio", run.output.read(), re.MULTILINE)
-    with running(
-        _ffprobe(path, "-show_entries", "packet=stream_index,pts_time,duration_time", "-of", "csv=p=0")
-    ) as run:
-        for line in run.output:
-            if packet := re.match(rb"(\d+),(-?[\d.]+),([\d.]*)", line):
-                start, end = float(packet[2]), float(packet[2]) + float(packet[3] or 0)
+    with _opened(path) as (file, _):
+        wanted = file.streams.audio[track.number].index
+        for packet in file.demux():
+            if packet.pts is not None and packet.time_base:
+                start = float(packet.pts * packet.time_base)
+                end = start + float((packet.duration or 0) * packet.time_base)
                 file_end = max(file_end, end)
-                if packet[1] == indices[track.number]:
+                if packet.stream_index == wanted:
                     first, last = min(first, start), max(last, end)
     return max(0, last - first) + max(0, (track.file_seconds or 0) - file_end)
 
 
-def _ffprobe(path: Path, *options: str) -> list[str]:
-    guards = [part for option, value in LOCAL_ONLY.items() for part in (f"-{option}", value)]
-    return ["ffprobe", "-v", "warning", *guards, *options, address(path)]
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple["InputContainer", bool]]:
+    """Yield the file, and whether its length is only a guess, which FFmpeg tells in its log alone."""
+    import av
 
-
-def check_header(path: Path) -> float | None:
-    """Refuse what cannot be a recording, and return a WAV's declared length, which ffprobe drops if it is cut."""
+    av.logging.set_level(av.logging.WARNING)
+    av.logging.set_skip_repeated(False)  # or the next file's warning would be dropped
     try:
-        if not path.is_file():
-            cause = "It is not an ordinary file." if path.exists() else "There is no such file."
-            raise CuratorError(cause, "Check its name.")
-        with path.open("rb") as stream:
-            start = stream.read(12)
-            if not start:
-                raise CuratorError("It is empty (0 bytes).", DAMAGE_HINT)
-            if start.startswith(_OGG_PAGE) and _ends_inside_a_page(stream):
-                raise CuratorError("It is cut short: it ends in the middle of an Ogg page.", DAMAGE_HINT)
-            if (start[:4], start[8:]) != (b"RIFF", b"WAVE"):
-                return None
-            bytes_a_second = 0
-            for _ in range(_WAV_CHUNKS_READ):
-                name, size = struct.unpack("<4sI", stream.read(8))
-                following = stream.tell() + size + size % 2
-                if name == b"fmt ":
-                    _, channels, rate, bytes_a_second = struct.unpack("<HHII", stream.read(12))
-                    _check_layout(rate, channels)
-                elif name == b"data":
-                    is_cut = following > path.stat().st_size and size < _STREAMED_WAV_BYTES
-                    return size / bytes_a_second if is_cut and bytes_a_second else None
-                stream.seek(following)
-    except struct.error:
-        raise CuratorError("It ends inside its header.", DAMAGE_HINT) from None
-    except OSError as error:
-        raise CuratorError(f"It cannot be read ({error.strerror}).", "Check the file's permissions.") from None
-    return None
+        with av.logging.Capture() as log, av.open(address(path), options=LOCAL_ONLY, metadata_errors="replace") as file:
+            yield file, any("Estimating duration from bitrate" in message for _, _, message in log)
+    except av.FFmpegError as error:
+        raise unreadable(error.strerror or "") from None
+    finally:
+        av.logging.set_level(None)
 
 
-def _ends_inside_a_page(ogg: BinaryIO) -> bool:
-    """An Ogg file declares no length, but each of its pages does (RFC 3533, section 6)."""
-    ogg.seek(max(0, ogg.seek(0, os.SEEK_END) - _OGG_PAGE_BYTES))
-    tail = ogg.read()
-    if _OGG_PAGE not in tail:
-        return False
-    page = tail[tail.rindex(_OGG_PAGE) :]
-    segments = page[_OGG_HEADER_BYTES - 1] if len(page) >= _OGG_HEADER_BYTES else 0
-    table_end = _OGG_HEADER_BYTES + segments
-    return len(page) < table_end + sum(page[_OGG_HEADER_BYTES:table_end])
-
-
-def _check_layout(rate: int, channels: int) -> None:
-    if rate not in SAMPLE_RATES:
-        limits = f"{SAMPLE_RATES[0]:,} to {SAMPLE_RATES[-1]:,}"
-        raise CuratorError(f"Its header claims a sample rate of {rate:,} Hz, outside {limits}.", DAMAGE_HINT)
-    if not 1 <= channels <= MAX_CHANNELS:
-        raise CuratorError(f"Its header claims {channels:,} channels, outside 1 to {MAX_CHANNELS}.", DAMAGE_HINT)
-
-
-def _choose(tracks: list[Stream], language: str | None) -> int:
+def _choose(tracks: Sequence["AudioStream"], language: str | None) -> int:
     fitting = list(range(len(tracks)))
     if language and len(tracks) > 1:
         fitting = [number for number in fitting if same_language(_tag(tracks[number], "language"), language)]
@@ -156,24 +112,23 @@ def _choose(tracks: list[Stream], language: str | None) -> int:
         )
 
     def merit(number: int) -> tuple[bool, bool]:
-        roles = tracks[number].get("disposition", {})
-        return not (roles.get("comment") or roles.get("visual_impaired") or roles.get("dub")), bool(
-            roles.get("default")
-        )
+        roles = {role.name for role in tracks[number].disposition}
+        return roles.isdisjoint({"comment", "visual_impaired", "dub"}), "default" in roles
 
     return max(fitting, key=merit)
 
 
-def _tag(stream: Stream, name: str) -> str | None:
+def _tag(stream: "AudioStream", name: str) -> str | None:
     """Matroska's tags come in any case, and may have a language appended, as in DURATION-eng."""
-    values = (value for key, value in stream.get("tags", {}).items() if key.lower().partition("-")[0] == name)
+    values = (value for key, value in stream.metadata.items() if key.lower().partition("-")[0] == name)
     return next((value for value in values if value != "und"), None)
 
 
-def _track_seconds(stream: Stream) -> float | None:
-    if "duration" in stream:
-        return float(stream["duration"])
+def _track_seconds(stream: "AudioStream") -> float | None:
+    tick = float(stream.time_base or 0)
+    if stream.duration is not None:
+        return stream.duration * tick
     if stated := re.fullmatch(r"(\d{1,9}):(\d\d):(\d\d(?:\.\d+)?)", _tag(stream, "duration") or ""):
         end = int(stated[1]) * 3600 + int(stated[2]) * 60 + float(stated[3])
-        return end - max(0, float(stream.get("start_time", 0)))
+        return end - max(0, (stream.start_time or 0) * tick)
     return None

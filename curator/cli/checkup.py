@@ -23,24 +23,23 @@ YT_DLP_FRESH_DAYS = 90  # yt-dlp itself warns from this age
 LOW_DISK_BYTES = 2 * 10**9  # about 17 hours of working copies
 
 
-def _installed(program: str, package: str) -> str:
+def _installed(program: str) -> str:
     if path := shutil.which(program):
         return path
     managers = {"darwin": "brew install", "win32": "winget install"}
-    line = f"{managers.get(sys.platform, 'sudo apt-get install')} {package}"
+    line = f"{managers.get(sys.platform, 'sudo apt-get install')} {program}"
     raise CuratorError(f"{program} is not installed.", f"Run `{line}`, or its like on your system.")
 
 
 def ffmpeg() -> str:
-    for program in ("ffprobe", "ffmpeg"):
-        answer = subprocess.run([_installed(program, "ffmpeg"), "-version"], capture_output=True, errors="replace")
-        if answer.returncode:
-            raise CuratorError(f"{program} does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
+    answer = subprocess.run([_installed("ffmpeg"), "-version"], capture_output=True, errors="replace")
+    if answer.returncode:
+        raise CuratorError(f"ffmpeg does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
     return answer.stdout.partition(" Copyright")[0].removeprefix("ffmpeg ")
 
 
 def espeak() -> str:
-    return f"{_installed('espeak-ng', 'espeak-ng')}, which only the demo needs"
+    return f"{_installed('espeak-ng')}, which only the demo needs"
 
 
 def sound() -> str:

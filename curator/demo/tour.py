@@ -26,7 +26,7 @@ SHORT_BASELINE = ["--model", "cnn", "--features", "mfcc", "--seconds", "2", "--e
 
 def run_tour(folder: Path) -> None:
     """Build the demo project in the folder, or finish the one that is there."""
-    for program in ("ffmpeg", "ffprobe", "espeak-ng"):
+    for program in ("ffmpeg", "espeak-ng"):
         if not shutil.which(program):
             raise CuratorError(f"The demo needs {program}, which is not installed.", "`curator doctor` says how.")
     _claim(folder)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from curator.audio.convert import Converted, convert
 from curator.audio.probe import check_length
-from curator.audio.tools import require_tools
+from curator.audio.tools import require_ffmpeg
 from curator.errors import CuratorError
 from curator.intake import remote
 from curator.intake.remote import Target
@@ -37,7 +37,7 @@ class _Converting:
 def downloading(
     project: Project, report: Report, cookies: Path | None, on_failure: Callable[[Target], None] = lambda _: None
 ) -> Iterator["Downloads"]:
-    require_tools()  # or every download would be marked as bad audio
+    require_ffmpeg()  # or every download would be marked as bad audio
     with Downloader(project.settings.youtube, cookies) as site, workspace(project) as folder, pool() as executor:
         downloads = Downloads(project, report, site, executor, folder, on_failure)
         yield downloads

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.audio.convert import Converted, convert
-from curator.audio.probe import check_header
+from curator.audio.headers import check_header
 from curator.catalog import clips, intake, sources
 from curator.errors import CuratorError
 from curator.files import sha256_of
