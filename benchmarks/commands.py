@@ -64,8 +64,9 @@ def every_command(folder: Path, hours: int) -> dict[str, Measured]:
     timed("packet --limit 3", "--for", "b", folder / "b.packet")
     for auditor in "ab":
         timed("verdicts import", folder / "verdicts.csv", "--as", auditor)
-    for name in ("status", "list", "people list", "query speakers", "agreement", "adjudicate --list"):
+    for name in ("status", "list", "people list", "query speakers", "agreement"):
         timed(name)
+    timed("adjudicate --list", "--as", "a")
     for name in ("search --dry-run", "clean", "backup", "doctor"):
         timed(name)
     timed("export --dry-run", "1")

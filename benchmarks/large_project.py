@@ -61,7 +61,8 @@ def build(folder: Path, fetched: int = 5_000) -> Project:
         rows[clips].append(clip)
     with project.writing() as db:
         for table, contents in rows.items():
-            db.execute(insert(table), contents)
+            if contents:
+                db.execute(insert(table), contents)
         for auditor, judged in (("a", rows[clips][: fetched * 3 // 5]), ("b", rows[clips][1 : fetched * 2 // 5])):
             record_verdicts(db, [_verdict(project, clip, auditor, rng) for clip in judged])
     return project

@@ -28,19 +28,21 @@ def print_json_lines(values: Iterable[object]) -> None:
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Print aligned columns, numbers to the right. Rich's tables would take seconds over a long list."""
-    from rich.cells import cell_len, set_cell_size
+    from rich.cells import cell_len
 
     columns = [[inert(name), *(_cell(row[index]) for row in rows)] for index, name in enumerate(header)]
-    widths = [max(len(cell) if cell.isascii() else cell_len(cell) for cell in column) for column in columns]
-    if sys.stdout.isatty():
+    on_screen = sys.stdout.isatty()
+    aligned = columns if on_screen else columns[:-1]  # measuring wide titles is slow, and nothing follows them
+    sizes = [[len(cell) if cell.isascii() else cell_len(cell) for cell in column] for column in aligned]
+    sizes += [list(map(len, column)) for column in columns[len(aligned) :]]
+    widths = list(map(max, sizes))
+    if on_screen:
         widths = _fitted(widths, shutil.get_terminal_size().columns)
     for index, width in enumerate(widths):
         pad = str.rjust if rows and all(isinstance(row[index], int | float | None) for row in rows) else str.ljust
         columns[index] = [
-            pad(cell, width)
-            if cell.isascii() and len(cell) <= width
-            else (set_cell_size(cell, width) if cell_len(cell) <= width else set_cell_size(cell, width - 1) + "…")
-            for cell in columns[index]
+            pad(cell, width + len(cell) - size) if size <= width else _cut(cell, width)
+            for cell, size in zip(columns[index], sizes[index], strict=True)
         ]
     heading, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
     click.secho(heading, bold=True)
@@ -51,6 +53,12 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return value if value.isprintable() else inert(value)
     return "-" if value is None else str(value)
+
+
+def _cut(cell: str, width: int) -> str:
+    from rich.cells import set_cell_size
+
+    return set_cell_size(cell[:width], width - 1) + "…"
 
 
 def _fitted(widths: list[int], available: int) -> list[int]:
