@@ -1,6 +1,6 @@
 """Write every file that follows from the manifest and the record, so that a withdrawal can write them again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from curator.files import sha256_of
@@ -12,7 +12,7 @@ def write_documents(
     release: Path,
     record: Record,
     entries: Sequence[Entry],
-    fingerprints: Sequence[Fingerprint],
+    fingerprints: Iterable[Fingerprint],
     trusted: Mapping[str, str],
 ) -> None:
     """Write all but the audio and the runner, and end with the checksums.
@@ -22,14 +22,14 @@ def write_documents(
     """
     layout.write_record(release, record)
     paths = {entry.path for entry in entries}
-    layout.write_text(release / layout.FINGERPRINTS, layout.as_lines(row for row in fingerprints if row.path in paths))
+    layout.write_lines(release / layout.FINGERPRINTS, (row for row in fingerprints if row.path in paths))
     written = [
         *attribution.write_attribution(release, record, entries),
         *datasheet.write_datasheet(release, record, entries),
         *croissant.write_croissant(release, record, entries),
         *loaders.write_loader_files(release, record, entries),
     ]
-    layout.write_text(release / layout.MANIFEST, layout.as_lines(entries))
+    layout.write_lines(release / layout.MANIFEST, entries)
     written += [layout.RECORD, layout.FINGERPRINTS, layout.MANIFEST]
     wavs = {entry.path: entry.sha256 for entry in entries if record.audio}
     layout.write_checksums(release, {**trusted, **wavs, **{path: sha256_of(release / path) for path in written}})

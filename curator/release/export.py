@@ -2,7 +2,7 @@
 
 import base64
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -36,10 +36,12 @@ def refuse_version(project: Project, version: str) -> None:
 def write_release(project: Project, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
     staging = ledger.building(project, version)
     try:
-        entries, fingerprints = _write_audio(project, draft, staging, audio)
+        entries = _write_audio(project, draft, staging, audio)
         record = _record(project, version, draft, entries, audio, formats)
         _refuse_changed_version(project, record)
-        documents.write_documents(staging, record, entries, fingerprints, _copy_runner(staging))
+        documents.write_documents(
+            staging, record, entries, _fingerprints(project, draft, entries), _copy_runner(staging)
+        )
         if faults := verify_release(staging).faults:
             hint = "Run this again. If two clips hold the very same sound, have an auditor exclude it from one."
             raise CuratorError("\n".join(["The new release failed its checks:", *faults]), hint)
@@ -52,22 +54,19 @@ def write_release(project: Project, version: str, draft: Draft, audio: bool, for
     return staging.rename(project.releases / version)
 
 
-def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> tuple[list[Entry], list[Fingerprint]]:
+def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> list[Entry]:
     for split in SPLITS:
         (staging / split).mkdir(parents=True)
 
-    def write(placed: Placed) -> list[tuple[Entry, Fingerprint]]:
+    def write(placed: Placed) -> list[Entry]:
         clip, evidence = draft.snapshot.clips[placed.cut.id], draft.snapshot.evidence.get(placed.cut.id)
         with project.reading() as db:
             heard = Measurements.model_validate_json(screenings.measurements_json(db, clip.id) or "")
-            whole = releases.fingerprint_of(db, clip.id)
         source, written = project.audio_path(clip.id), []
         for span in placed.cut.kept:
             path = pieces.piece_path(placed, span)
             sha256 = pieces.write_piece(source, clip, span, staging / path, audio)
-            packed = whole if whole and span == (0, clip.samples) else fingerprint_wav(source, *span)
-            fingerprint = Fingerprint(path=path, base64=base64.b64encode(packed).decode())
-            written.append((pieces.describe(placed, span, sha256, clip, evidence, heard), fingerprint))
+            written.append(pieces.describe(placed, span, sha256, clip, evidence, heard))
         return written
 
     placed = draft.plan.placed
@@ -75,7 +74,17 @@ def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> 
         rows = [row for each in track(threads.map(write, placed), "Writing", len(placed)) for row in each]
     for split in () if audio else SPLITS:
         (staging / split).rmdir()
-    return [entry for entry, _ in rows], [fingerprint for _, fingerprint in rows]
+    return rows
+
+
+def _fingerprints(project: Project, draft: Draft, entries: Sequence[Entry]) -> Iterator[Fingerprint]:
+    """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
+    for entry in entries:
+        is_whole = entry.span == (0, draft.snapshot.clips[entry.clip].samples)
+        with project.reading() as db:
+            known = releases.fingerprint_of(db, entry.clip) if is_whole else None
+        packed = known or fingerprint_wav(project.audio_path(entry.clip), *entry.span)
+        yield Fingerprint(path=entry.path, base64=base64.b64encode(packed).decode())
 
 
 def _copy_runner(staging: Path) -> dict[str, str]:

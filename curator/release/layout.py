@@ -58,9 +58,15 @@ def by_clip(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return clips
 
 
-def as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> str:
+def _as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> Iterator[bytes]:
     """Spell JSON in ASCII, so that it reads the same in any locale and no title holds a line break."""
-    return "".join(json.dumps(row.model_dump() if isinstance(row, Stored) else row) + "\n" for row in rows)
+    return (json.dumps(row.model_dump() if isinstance(row, Stored) else row).encode() + b"\n" for row in rows)
+
+
+def write_lines(path: Path, rows: Iterable[Stored | Mapping[str, object]]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        stream.writelines(_as_lines(rows))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -97,7 +103,7 @@ def write_checksums(release: Path, checksums: Mapping[str, str]) -> None:
 
 
 def manifest_hash(entries: Iterable[Entry]) -> str:
-    return hashlib.sha256(as_lines(entries).encode()).hexdigest()
+    return hashlib.sha256(b"".join(_as_lines(entries))).hexdigest()
 
 
 class _Versioned(Stored):

@@ -34,7 +34,7 @@ def _write_lines(release: Path, path: str, rows: Sequence[dict[str, object]]) ->
     if not rows:
         (release / path).unlink(missing_ok=True)
         return []
-    layout.write_text(release / path, layout.as_lines(rows))
+    layout.write_lines(release / path, rows)
     return [path]
 
 
