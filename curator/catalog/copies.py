@@ -41,6 +41,11 @@ def forget_fingerprint(db: Connection, clip_id: str) -> None:
     db.execute(delete(copies).where(or_(copies.c.clip_id == clip_id, copies.c.other_id == clip_id)))
 
 
+def hold_index_in_memory(db: Connection) -> None:
+    """Let this transaction write each changed page once, instead of spilling it again and again."""
+    db.exec_driver_sql("PRAGMA cache_size = -32768")  # KiB: the index of about 100 hours
+
+
 def index_fingerprint(db: Connection, clip_id: str, packed: bytes, first_frames: Iterable[tuple[int, int]]) -> None:
     added = insert(fingerprints).values(clip_id=clip_id, packed=packed).returning(fingerprints.c.id)
     number = db.execute(added).scalar_one()
