@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     *("commands", "pipeline", "intake", "search", "screening", "screening_quality", "screening_copies"),
-    *("review", "review_audition", "release", "baseline", "soak"),
+    *("screening_voices", "review", "review_audition", "release", "baseline", "soak"),
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
