@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from baseline.files import renamed_when_done
 
 WAV_LIST = "wavs.txt"
 
@@ -70,15 +71,8 @@ def source_digest(*paths: str | Path) -> str:
     return digest([Path(path).read_text("utf-8") for path in paths])
 
 
-@contextmanager
-def writing(destination: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes the destination if the block ends. Two workers may write the same file."""
+def writing(destination: Path) -> AbstractContextManager[Path]:
+    """Give a scratch path that becomes the destination if the block ends. Two workers may write the same file."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     scratch = destination.with_name(f".{uuid.uuid4().hex}{destination.suffix}")
-    try:
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(destination)
-    finally:
-        scratch.unlink(missing_ok=True)
+    return renamed_when_done(scratch, destination)

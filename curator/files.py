@@ -1,24 +1,17 @@
 """File operations that a kill cannot leave half done."""
 
 import hashlib
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from baseline.files import renamed_when_done
 
-@contextmanager
-def replacing(destination: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes the destination only if the block finishes."""
+
+def replacing(destination: Path) -> AbstractContextManager[Path]:
+    """Give a scratch path that becomes the destination only if the block finishes."""
     scratch = destination.with_name(f".{destination.name}.part")
     scratch.unlink(missing_ok=True)
-    try:
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        scratch.replace(destination)
-    finally:
-        scratch.unlink(missing_ok=True)
+    return renamed_when_done(scratch, destination)
 
 
 def sha256_of(path: Path) -> str:
