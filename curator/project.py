@@ -19,7 +19,6 @@ from curator.progress import say
 from curator.text import counted
 
 CATALOG_NAME = "catalog.db"
-LOCKS = ".locks"
 
 
 class NoProject(CuratorError):
@@ -34,6 +33,7 @@ class Project:
         self.releases = self.root / "releases"
         self.backups = self.root / "backups"
         self.cache = self.root / "cache"  # anything here can be made again
+        self.locks = self.root / ".locks"
         self.withdrawn = self.root / "withdrawn.json"
         self.settings = settings.load_settings(self.root / settings.FILE_NAME)
         self.catalog = Catalog(self.root / CATALOG_NAME)
@@ -83,7 +83,7 @@ class Project:
         """Renew the automatic backup. The id in its name keeps a fresh catalog from overwriting a lost one's."""
         from filelock import FileLock
 
-        with FileLock(self.root / LOCKS / "backup"):
+        with FileLock(self.locks / "backup"):
             self.catalog.copy_to(self.backups / f"automatic-{self.id[:8]}.db")
 
     @contextmanager
@@ -91,7 +91,7 @@ class Project:
         """Refuse to do the same job twice at once. The system frees the lock of a killed process."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.root / LOCKS / job)
+        lock = FileLock(self.locks / job)
         try:
             lock.acquire(blocking=False)
         except Timeout:

@@ -19,7 +19,7 @@ def workspace(project: Project) -> Iterator[Path]:
     sweep(project)
     folder = project.audio / f"{PREFIX}{uuid4().hex}"
     try:
-        with FileLock(_lock_path(project, folder)):
+        with FileLock(project.locks / folder.name):
             folder.mkdir(parents=True)
             yield folder
     finally:
@@ -29,12 +29,8 @@ def workspace(project: Project) -> Iterator[Path]:
 def sweep(project: Project) -> None:
     """Delete every workspace that no running command holds."""
     for folder in project.audio.glob(f"{PREFIX}*"):
-        lock_path = _lock_path(project, folder)
+        lock_path = project.locks / folder.name
         with suppress(Timeout):
             with FileLock(lock_path, blocking=False):
                 shutil.rmtree(folder, ignore_errors=True)
             lock_path.unlink(missing_ok=True)
-
-
-def _lock_path(project: Project, folder: Path) -> Path:
-    return project.root / ".locks" / folder.name
