@@ -16,7 +16,7 @@ from curator.catalog.schema.corpus import clips, license_evidence, people, sourc
 from curator.catalog.schema.screening import screenings
 from curator.catalog.verdicts import record_verdicts
 from curator.files import sha256_of
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
@@ -27,12 +27,12 @@ LONG_SECONDS, USUAL_SECONDS = 3 * 3600, 70  # 100 hours in all
 LONG_CLIP = names.clip_id(names.video_key(f"{0:011}"))
 
 
-def build(folder: Path, fetched: int = 5_000) -> Project:
+def build(folder: Path, fetched: int = 5_000) -> ProjectFolder:
     """Make the project. `a` has answered three fifths of the clips, the three-hour one among them, and `b` two."""
-    Project.create(folder)
+    ProjectFolder.create(folder)
     settings = folder / "curator.toml"
     settings.write_text(settings.read_text("utf-8").replace("min_seconds = 120", "min_seconds = 60"), "utf-8")
-    project = Project(folder)
+    project = ProjectFolder(folder)
     long, usual = (_recording(project, seconds) for seconds in (LONG_SECONDS, USUAL_SECONDS))
     languages, rng, now = list(project.settings.languages), random.Random(0), timestamps.now()
     rows: dict[object, list[dict]] = {people: [], sources: [], license_evidence: [], clips: [], screenings: []}
@@ -68,7 +68,7 @@ def build(folder: Path, fetched: int = 5_000) -> Project:
     return project
 
 
-def _recording(project: Project, seconds: int) -> tuple[Path, dict, dict]:
+def _recording(project: ProjectFolder, seconds: int) -> tuple[Path, dict, dict]:
     path, rng = project.root / f"{seconds}.wav", np.random.default_rng(seconds)
     samples = wav.write_blocks(path, (rng.integers(-900, 900, RATE, np.int16) for _ in range(seconds)))
     labels = ("whisper", "other")
@@ -87,7 +87,7 @@ def _recording(project: Project, seconds: int) -> tuple[Path, dict, dict]:
     return path, {"samples": samples, "sha256": sha256, "recipe": {"version": 1}, "state": "pending"}, screening
 
 
-def _verdict(project: Project, clip: dict, auditor: str, rng: random.Random) -> Verdict:
+def _verdict(project: ProjectFolder, clip: dict, auditor: str, rng: random.Random) -> Verdict:
     return Verdict(
         clip_id=clip["id"],
         auditor=auditor,

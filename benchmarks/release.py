@@ -12,7 +12,7 @@ from curator.audio import wav
 from curator.catalog import clips, people, sources, verdicts
 from curator.catalog.schema.screening import fingerprints, screenings
 from curator.files import sha256_of
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.verdicts import Decision, Verdict
 
 TIMES = 10
@@ -21,7 +21,7 @@ FLAT = 1.25  # the most that memory may grow at ten times the audio
 
 def multiply(root: Path) -> None:
     """Add each clip again under other people, with one sample changed and its screening taken over."""
-    project = Project(root)
+    project = ProjectFolder(root)
     staged = project.audio / "staged.wav"
     with project.writing() as db:
         for clip in db.execute(clips.select_clips()).all():

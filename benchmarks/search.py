@@ -19,7 +19,7 @@ from benchmarks.harness import CURATOR, measure, report, scratch
 from curator.catalog import searches
 from curator.catalog.schema.search import quota_ledger
 from curator.demo.standin import StandIn
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.search.hits import store_videos
 from curator.search.plan import Search
 from curator.search.queries import Query
@@ -31,10 +31,10 @@ SOURCES = 100_000
 KILLS = 20
 
 
-def new_project(root: Path, standin: StandIn) -> Project:
-    Project.create(root)
+def new_project(root: Path, standin: StandIn) -> ProjectFolder:
+    ProjectFolder.create(root)
     point_at(root, standin)
-    project = Project(root)
+    project = ProjectFolder(root)
     standin.uploads.clear()
     standin.requests.clear()
     for video in overlapping_world(project.settings.languages, 600):
@@ -43,7 +43,7 @@ def new_project(root: Path, standin: StandIn) -> Project:
     return project
 
 
-def new_day(project: Project, standin: StandIn) -> None:
+def new_day(project: ProjectFolder, standin: StandIn) -> None:
     standin.api.spent.clear()
     with project.writing() as db:
         db.execute(delete(quota_ledger))
@@ -103,7 +103,7 @@ def large(folder: Path, standin: StandIn) -> None:
             store_videos(db, project.settings, videos, language, from_api=True)
             search_id = Search(Query("api", language, f"earlier {start}"), calls=10).save(db)
             searches.record_hits(db, search_id, {video.key: rank for rank, video in enumerate(videos.values())})
-    empty = Project.create(folder / "empty").root
+    empty = ProjectFolder.create(folder / "empty").root
     point_at(empty, standin)
     timed("A day's 100 calls, empty catalog", empty, "search")
     standin.api.spent.clear()

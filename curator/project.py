@@ -25,7 +25,7 @@ class NoProject(CuratorError):
     """The folder is not a project, nor inside one."""
 
 
-class Project:
+class ProjectFolder:
     def __init__(self, root: Path) -> None:
         """Open the project, bringing its catalog in line with this version and with its criteria."""
         self.root = root.resolve()

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from curator.cli.main import main
-from curator.project import Project
+from curator.project import ProjectFolder
 from tests.support import edit_settings
 
 pytest_plugins = ["tests.standin"]
@@ -52,7 +52,7 @@ def no_real_api_key(monkeypatch):
 def root(tmp_path):
     """A new project's folder, with the floor lowered to 2 s so that clips can be short."""
     folder = tmp_path / "project"
-    Project.create(folder)
+    ProjectFolder.create(folder)
     edit_settings(folder, "min_seconds = 120", "min_seconds = 2")
     return folder
 

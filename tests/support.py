@@ -9,7 +9,7 @@ import numpy as np
 from curator.audio import wav
 from curator.catalog import clips, evidence, people, sources, verdicts
 from curator.files import sha256_of
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
 
@@ -34,7 +34,7 @@ def noise(seconds, seed):
 
 def put_clip(root, name, language="en", person="someone", samples=None, license="CC-BY-4.0", **source):
     """Store a clip as `add` would, without the time that ffmpeg takes, and return its id."""
-    project = Project(root)
+    project = ProjectFolder(root)
     samples = noise(3, name) if samples is None else samples
     scratch = project.audio / "scratch.wav"
     wav.write_blocks(scratch, [samples])
@@ -51,7 +51,7 @@ def put_clip(root, name, language="en", person="someone", samples=None, license=
 
 def judge(root, clip_id, auditor, decision="valid", **details):
     """Record a scripted verdict."""
-    project = Project(root)
+    project = ProjectFolder(root)
     with project.writing() as db:
         clip = clips.get_clip(db, clip_id)
         bound = {"language": clip.claimed_language, "audio_sha256": clip.sha256, "rubric": project.settings.rubric}

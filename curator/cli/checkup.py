@@ -14,7 +14,7 @@ from curator.audio import wav
 from curator.catalog.engine import damaged
 from curator.catalog.schema.corpus import clips
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.text import counted
 from curator.youtube.checks import check_key
 from curator.youtube.key import KEY_VARIABLE
@@ -57,7 +57,7 @@ def yt_dlp() -> str:
     return f"version {installed}"
 
 
-def catalog(project: Project) -> str:
+def catalog(project: ProjectFolder) -> str:
     with project.reading() as db:
         intact = db.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
         if not intact or db.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -65,7 +65,7 @@ def catalog(project: Project) -> str:
     return "intact"
 
 
-def working_copies(project: Project) -> str:
+def working_copies(project: ProjectFolder) -> str:
     with project.reading() as db:
         kept = db.execute(select(clips.c.id, clips.c.samples).where(clips.c.samples > 0, ~clips.c.cleaned)).all()
     lost = [clip_id for clip_id, samples in kept if not _is_whole(project.audio_path(clip_id), samples)]
@@ -82,7 +82,7 @@ def _is_whole(path: Path, samples: int) -> bool:
         return False
 
 
-def writable(project: Project) -> str:
+def writable(project: ProjectFolder) -> str:
     for folder in filter(Path.is_dir, (project.root, project.audio, project.releases)):
         try:
             with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
@@ -93,7 +93,7 @@ def writable(project: Project) -> str:
     return str(project.root)
 
 
-def disk(project: Project) -> str:
+def disk(project: ProjectFolder) -> str:
     free = shutil.disk_usage(project.root).free
     found = f"{free / 1e9:,.1f} GB free"
     if free < LOW_DISK_BYTES:
@@ -101,14 +101,14 @@ def disk(project: Project) -> str:
     return found
 
 
-def youtube(project: Project) -> str:
+def youtube(project: ProjectFolder) -> str:
     if endpoint := project.settings.youtube.endpoint:
         cause = f"A stand-in at {endpoint} takes its place, as in the demo."
         raise CuratorError(cause, "For real videos, make a new project, or remove `endpoint` from curator.toml.")
     return "no stand-in is set"
 
 
-def api_key(project: Project) -> str:
+def api_key(project: ProjectFolder) -> str:
     if check_key(project):
         return "accepted"
     hint = f"Make a key for the YouTube Data API v3 in the Google Cloud console, and put it in {KEY_VARIABLE}."

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from curator.project import Project
+    from curator.project import ProjectFolder
 
 
 def named_folder() -> Path | None:
     return click.get_current_context().find_root().params["folder"]
 
 
-def open_project() -> "Project":
-    from curator.project import Project, find_root
+def open_project() -> "ProjectFolder":
+    from curator.project import ProjectFolder, find_root
 
-    return Project(find_root(named_folder()))
+    return ProjectFolder(find_root(named_folder()))
 
 
-def language_codes(project: "Project", typed: Iterable[str]) -> tuple[str, ...]:
+def language_codes(project: "ProjectFolder", typed: Iterable[str]) -> tuple[str, ...]:
     """Read a repeatable --language, each of which may be a list with commas."""
     from curator.rules.languages import language_code
 

@@ -18,7 +18,7 @@ from curator.review.auditors import auditor_name
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
-    from curator.project import Project
+    from curator.project import ProjectFolder
     from curator.review.adjudication import Dispute
     from curator.review.agreement import Figures
     from curator.review.cases import Desk
@@ -32,7 +32,7 @@ as_option = click.option(
 language_option = click.option("--language", metavar="LANGUAGE", help="Only the clips claimed to be in this language.")
 
 
-def _code(project: "Project", language: str | None) -> str | None:
+def _code(project: "ProjectFolder", language: str | None) -> str | None:
     from curator.rules.languages import language_code
 
     return language_code(language, project.settings.languages) if language else None
@@ -244,7 +244,7 @@ def _print_disputes(disputes: "list[Dispute]") -> None:
     print_table(["clip", "name", "by", "verdict", "language", "why"], rows)
 
 
-def _hear(project: "Project", signer: str, clip_ids: list[str]) -> None:
+def _hear(project: "ProjectFolder", signer: str, clip_ids: list[str]) -> None:
     from curator.audio.playback import Player
     from curator.review.hearing import Hearing
     from curator.tui.adjudication_screen import AdjudicationScreen

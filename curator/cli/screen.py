@@ -14,7 +14,7 @@ from curator.progress import Failures, next_step, say
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
-    from curator.project import Project
+    from curator.project import ProjectFolder
     from curator.screening.measurements import Measurements
 
 PICTURE_SUFFIXES = (".png", ".pdf", ".svg")
@@ -41,7 +41,7 @@ def screen(scheduler: str | None, as_json: bool) -> None:
     )
 
 
-def _print_screenings(project: "Project", as_json: bool) -> int:
+def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
     from curator.catalog import copies, screenings
     from curator.screening.measurements import Measurements
 

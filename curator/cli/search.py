@@ -11,7 +11,7 @@ from curator.progress import next_step, say
 from curator.text import counted
 
 if TYPE_CHECKING:
-    from curator.project import Project
+    from curator.project import ProjectFolder
     from curator.search.plan import Search
     from curator.search.stage import Run
 
@@ -65,7 +65,7 @@ def search(
     return _show_outcome(run, command, as_json)
 
 
-def _show_plan(project: "Project", planned: "list[Search]", keyed: bool, command: str, as_json: bool) -> None:
+def _show_plan(project: "ProjectFolder", planned: "list[Search]", keyed: bool, command: str, as_json: bool) -> None:
     from curator.search.plan import calls_needed, days_needed
     from curator.youtube.quota import Meter
 

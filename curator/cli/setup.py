@@ -17,10 +17,10 @@ from curator.text import counted
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
 def init(directory: Path | None) -> None:
     """Make a project with the paper's languages, keywords, cities and criteria."""
-    from curator.project import Project
+    from curator.project import ProjectFolder
 
     directory = directory or named_folder() or Path()
-    Project.create(directory.absolute())
+    ProjectFolder.create(directory.absolute())
     say(f"Made a project in {directory.absolute()}. Its settings are in curator.toml.")
     go_there = "" if directory.samefile(".") else f"`cd {shlex.quote(str(directory))}`, then "
     say(f"Next: {go_there}`curator search`, or `curator add` for your own files.")
@@ -33,7 +33,7 @@ def doctor() -> None:
     A `note` limits one feature. A `FAULT` stops the work, and makes the exit status 1.
     """
     from curator.cli import checkup
-    from curator.project import NoProject, Project, find_root
+    from curator.project import NoProject, ProjectFolder, find_root
 
     marks = [
         _check("ffmpeg", checkup.ffmpeg),
@@ -43,7 +43,7 @@ def doctor() -> None:
     ]
     project = None
     try:
-        project = Project(find_root(named_folder()))
+        project = ProjectFolder(find_root(named_folder()))
     except CuratorError as error:
         is_outside = isinstance(error, NoProject) and not named_folder()
         marks.append(_show("note" if is_outside else "FAULT", "project", error.message, error.hint))

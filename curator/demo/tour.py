@@ -14,7 +14,7 @@ from curator.demo.standin import StandIn, Upload
 from curator.demo.synthesis import recording
 from curator.errors import CuratorError
 from curator.progress import say, track
-from curator.project import CATALOG_NAME, Project
+from curator.project import CATALOG_NAME, ProjectFolder
 from curator.tables import write_csv
 from curator.youtube.key import KEY_VARIABLE
 
@@ -65,7 +65,7 @@ def _claim(folder: Path) -> None:
         raise CuratorError(f"{folder} is not empty.", "Name a new folder: `curator demo DIR`.")
     (folder / NOTICE_FILE).write_text(NOTICE + "\n", "utf-8")
     if not (folder / CATALOG_NAME).exists():
-        Project.create(folder)
+        ProjectFolder.create(folder)
 
 
 def _write_settings(folder: Path, endpoint: str) -> None:

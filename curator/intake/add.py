@@ -9,13 +9,17 @@ from curator.intake.additions import Addition, Details, gather
 from curator.intake.local import add_files
 from curator.intake.report import Report
 from curator.progress import say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.licenses import may_ship
 from curator.text import counted
 
 
 def add(
-    project: Project, arguments: Iterable[str], stated: Details, correct: bool = False, cookies: Path | None = None
+    project: ProjectFolder,
+    arguments: Iterable[str],
+    stated: Details,
+    correct: bool = False,
+    cookies: Path | None = None,
 ) -> Report:
     additions = gather(project, arguments, stated)
     report = Report()
@@ -27,7 +31,9 @@ def add(
     return report
 
 
-def _add_links(project: Project, links: list[Addition], correct: bool, cookies: Path | None, report: Report) -> None:
+def _add_links(
+    project: ProjectFolder, links: list[Addition], correct: bool, cookies: Path | None, report: Report
+) -> None:
     from curator.intake.downloads import downloading  # yt-dlp is slow to load
     from curator.intake.remote import Target
 
@@ -38,7 +44,7 @@ def _add_links(project: Project, links: list[Addition], correct: bool, cookies: 
                 break
 
 
-def _point_out_obstacles(project: Project, clip_ids: set[str]) -> None:
+def _point_out_obstacles(project: ProjectFolder, clip_ids: set[str]) -> None:
     """Say now, before anyone spends time listening, what would keep these clips out of a release."""
     with project.reading() as db:
         added = intake.clips_with_ids(db, clip_ids)

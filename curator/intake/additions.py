@@ -10,7 +10,7 @@ from curator import tables
 from curator.errors import CuratorError
 from curator.intake.paths import RECORDING_SUFFIXES, FileFinder, files_in
 from curator.progress import say
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.languages import language_code
 from curator.rules.licenses import license_id
 from curator.rules.names import folded, video_id_in
@@ -41,7 +41,7 @@ class Addition:
     details: Details
 
 
-def gather(project: Project, arguments: Iterable[str], stated: Details) -> list[Addition]:
+def gather(project: ProjectFolder, arguments: Iterable[str], stated: Details) -> list[Addition]:
     """List the recordings that these files, folders, tables and links stand for."""
     for name, value in vars(stated).items():
         if re.search("[\ud800-\udfff]", value):  # how Python keeps an argument's undecodable bytes
@@ -70,7 +70,7 @@ def _link(text: str) -> str:
     return f"https://{text}" if is_bare and not os.path.lexists(text) else ""
 
 
-def _checked(project: Project, details: Details) -> Details:
+def _checked(project: ProjectFolder, details: Details) -> Details:
     for name in details.person, details.creator:
         if "\ufffd" in name or re.fullmatch(r"\?[? ]*\?", name):
             hint = 'Type it again, and save the table as "CSV UTF-8".'
@@ -89,7 +89,7 @@ def _checked(project: Project, details: Details) -> Details:
     )
 
 
-def _from_path(project: Project, typed: str, finder: FileFinder, details: Details) -> Iterator[Addition]:
+def _from_path(project: ProjectFolder, typed: str, finder: FileFinder, details: Details) -> Iterator[Addition]:
     if not typed.strip():
         raise CuratorError("A file's name is empty.", "Name a file, a folder, a table or a link.")
     path = finder.find(typed)
@@ -106,7 +106,7 @@ def _from_path(project: Project, typed: str, finder: FileFinder, details: Detail
         yield Addition(str(typed / file.relative_to(path.resolve())), file, details)
 
 
-def _from_table(project: Project, table: Path, stated: Details) -> list[Addition]:
+def _from_table(project: ProjectFolder, table: Path, stated: Details) -> list[Addition]:
     """Options fill the cells that the table leaves empty."""
     columns = [field.name for field in fields(Details)]
     needed = [name for name in ("language", "license") if not getattr(stated, name)]
@@ -128,7 +128,7 @@ def _from_table(project: Project, table: Path, stated: Details) -> list[Addition
     return additions
 
 
-def _from_row(project: Project, file: str, finder: FileFinder, details: Details) -> Iterable[Addition]:
+def _from_row(project: ProjectFolder, file: str, finder: FileFinder, details: Details) -> Iterable[Addition]:
     if not details.language:
         raise CuratorError("it has no language.", "Fill the cell in, or delete the row.")
     if file and not _link(file):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from curator.catalog import clips, intake
 from curator.intake.workspace import sweep
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.consensus import State
 
 
@@ -15,14 +15,14 @@ class Freeable:
     size: int  # in bytes
 
 
-def freeable(project: Project) -> list[Freeable]:
+def freeable(project: ProjectFolder) -> list[Freeable]:
     with project.reading() as db:
         rejected = [clip for clip in intake.with_audio(db) if clip.state == State.REJECTED]
     paths = [(clip, project.audio_path(clip.id)) for clip in rejected if intake.can_be_fetched_again(clip)]
     return [Freeable(clip.id, clip.name, path.stat().st_size) for clip, path in paths if path.exists()]
 
 
-def free(project: Project) -> list[Freeable]:
+def free(project: ProjectFolder) -> list[Freeable]:
     """Delete the working copies and return them. The clips keep their verdicts, measurements and hash."""
     sweep(project)
     with project.writing() as db:  # locked first, so that no clip is reopened between the look and the mark

@@ -15,7 +15,7 @@ from curator.intake import remote
 from curator.intake.remote import Target
 from curator.intake.report import Report
 from curator.intake.workspace import workspace
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.workers import pool
 from curator.youtube.checks import reported_license
@@ -35,7 +35,7 @@ class _Converting:
 
 @contextmanager
 def downloading(
-    project: Project, report: Report, cookies: Path | None, on_failure: Callable[[Target], None] = lambda _: None
+    project: ProjectFolder, report: Report, cookies: Path | None, on_failure: Callable[[Target], None] = lambda _: None
 ) -> Iterator["Downloads"]:
     require_ffmpeg()  # or every download would be marked as bad audio
     with Downloader(project.settings.youtube, cookies) as site, workspace(project) as folder, pool() as executor:
@@ -48,7 +48,7 @@ def downloading(
 class Downloads:
     """Each target's outcome is written in one transaction, in the order of the calls, so a kill loses no fact."""
 
-    project: Project
+    project: ProjectFolder
     report: Report
     site: Downloader
     executor: Executor

@@ -14,7 +14,7 @@ from curator.intake.remote import Target
 from curator.intake.report import Report, Result
 from curator.intake.working_copies import is_intact
 from curator.progress import say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.consensus import State
 from curator.rules.languages import language_code
 from curator.text import counted
@@ -29,12 +29,12 @@ class Wanted:
     retry: bool = False
 
 
-def fetch(project: Project, wanted: Wanted, cookies: Path | None = None) -> Report:
+def fetch(project: ProjectFolder, wanted: Wanted, cookies: Path | None = None) -> Report:
     with project.exclusive("fetch"):  # two at once would double the pace
         return _fetch_named(project, wanted.clips, cookies) if wanted.clips else _fetch_next(project, wanted, cookies)
 
 
-def _fetch_named(project: Project, typed: tuple[str, ...], cookies: Path | None) -> Report:
+def _fetch_named(project: ProjectFolder, typed: tuple[str, ...], cookies: Path | None) -> Report:
     with project.reading() as db:
         named = [clips.get_clip(db, clips.find_clip(db, each)) for each in typed]
     report = Report()
@@ -48,7 +48,7 @@ def _fetch_named(project: Project, typed: tuple[str, ...], cookies: Path | None)
     return report
 
 
-def _fetch_next(project: Project, wanted: Wanted, cookies: Path | None) -> Report:
+def _fetch_next(project: ProjectFolder, wanted: Wanted, cookies: Path | None) -> Report:
     languages = {language_code(each, project.settings.languages) for each in wanted.languages}
 
     def chosen(found: list[Clip]) -> list[Clip]:
@@ -72,7 +72,7 @@ def _fetch_next(project: Project, wanted: Wanted, cookies: Path | None) -> Repor
     return report
 
 
-def _lost(project: Project, fetched: list[Clip]) -> list[Clip]:
+def _lost(project: ProjectFolder, fetched: list[Clip]) -> list[Clip]:
     """Return the clips whose working copy is missing or damaged, but for those that `clean` freed and still may."""
     needed = [clip for clip in fetched if not (clip.cleaned and clip.state == State.REJECTED)]
     checked = [clip for clip in needed if intake.can_be_fetched_again(clip)]

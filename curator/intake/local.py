@@ -17,7 +17,7 @@ from curator.intake.report import Report, Result
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.intake.workspace import workspace
 from curator.progress import say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.workers import pool
 
 
@@ -30,7 +30,7 @@ class _Job:
     conversion: Future[Converted] | None  # None when the working copy is in order
 
 
-def add_files(project: Project, additions: list[Addition], correct: bool, report: Report) -> None:
+def add_files(project: ProjectFolder, additions: list[Addition], correct: bool, report: Report) -> None:
     """Files are stored in the order given, whichever is converted first, so every run makes the same catalog."""
     with workspace(project) as folder, pool() as executor:
         keys = [(each, each.path, executor.submit(_source_key, each.path)) for each in additions if each.path]
@@ -56,7 +56,7 @@ def _source_key(path: Path) -> str:
 class _Starter:
     """Starts one conversion for each file's content and language, however often they are named."""
 
-    def __init__(self, project: Project, executor: Executor, folder: Path, correct: bool) -> None:
+    def __init__(self, project: ProjectFolder, executor: Executor, folder: Path, correct: bool) -> None:
         self.project, self.executor, self.folder, self.correct = project, executor, folder, correct
         self.started: dict[Path, Future[Converted]] = {}
 
@@ -74,7 +74,7 @@ class _Starter:
         return _Job(addition, path, key, staged, self.started.get(staged))
 
 
-def _store(project: Project, job: _Job, correct: bool) -> tuple[str, Result]:
+def _store(project: ProjectFolder, job: _Job, correct: bool) -> tuple[str, Result]:
     details, path = job.addition.details, storable(job.path)
     audio = job.conversion.result() if job.conversion else None
     if not job.staged.exists():  # an earlier file of this batch had the same content

@@ -15,7 +15,7 @@ from curator.intake.details import ConflictError, announce, apply_details
 from curator.intake.report import Result
 from curator.intake.withdrawn import WithdrawnError, refuse_withdrawn, refuse_withdrawn_sound
 from curator.progress import say
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from curator.rules.licenses import license_id, license_terms, may_ship
 from curator.youtube.errors import Gone, Refused, Unreachable
@@ -68,7 +68,7 @@ class Target:
         return (self.clip.recipe or {}).get("format_id") if self.clip else None
 
 
-def reconcile(project: Project, target: Target) -> Result | None:
+def reconcile(project: ProjectFolder, target: Target) -> Result | None:
     """Apply the user's details to the target's clip, if it has one. Return a result if no download is needed."""
     with project.writing() as db:
         target.clip = intake.clip_of_source(db, target.key)
@@ -85,7 +85,7 @@ def reconcile(project: Project, target: Target) -> Result | None:
     return Result.UPDATED if target.updated else Result.UNCHANGED
 
 
-def check_license(project: Project, target: Target) -> None:
+def check_license(project: ProjectFolder, target: Target) -> None:
     """On YouTube, only YouTube's word counts. Other sites report no licence, so there the user's does."""
     if not target.key.startswith("youtube:"):
         return
@@ -98,7 +98,7 @@ def check_license(project: Project, target: Target) -> None:
 
 
 def store(
-    project: Project, target: Target, staged: Path, audio: Converted, track: dict[str, str | None]
+    project: ProjectFolder, target: Target, staged: Path, audio: Converted, track: dict[str, str | None]
 ) -> tuple[str, Result]:
     refuse_withdrawn_sound(project, staged)
     with project.writing() as db:
@@ -117,7 +117,7 @@ def store(
     return clip_id, Result.RESTORED if clip.sha256 else Result.NEW
 
 
-def record_failure(project: Project, target: Target, error: CuratorError) -> None:
+def record_failure(project: ProjectFolder, target: Target, error: CuratorError) -> None:
     """A link that was never a clip leaves no trace."""
     with project.writing() as db:
         clip = intake.clip_of_source(db, target.key)

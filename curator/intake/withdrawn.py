@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from curator.catalog import tombstones
 from curator.errors import CuratorError
 from curator.intake.additions import Details
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 
 
@@ -29,7 +29,7 @@ def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: s
         raise WithdrawnError
 
 
-def refuse_withdrawn_sound(project: Project, wav_path: Path) -> None:
+def refuse_withdrawn_sound(project: ProjectFolder, wav_path: Path) -> None:
     """Refuse a trimmed or re-encoded copy. This costs nothing in a project where nobody has withdrawn."""
     with project.reading() as db:
         buried = tombstones.withdrawn_fingerprints(db)

@@ -9,15 +9,17 @@ from curator.audio.convert import Converted
 from curator.catalog import clips
 from curator.files import sha256_of
 from curator.progress import say
-from curator.project import Project
+from curator.project import ProjectFolder
 
 
-def is_intact(project: Project, clip: Row[Any]) -> bool:
+def is_intact(project: ProjectFolder, clip: Row[Any]) -> bool:
     path = project.audio_path(clip.id)
     return path.is_file() and sha256_of(path) == clip.sha256
 
 
-def install(project: Project, db: Connection, clip_id: str, staged: Path, audio: Converted, **origin: object) -> None:
+def install(
+    project: ProjectFolder, db: Connection, clip_id: str, staged: Path, audio: Converted, **origin: object
+) -> None:
     """Call this last in its transaction: a kill then leaves at worst a file that the rerun writes again."""
     clip = clips.get_clip(db, clip_id)
     columns = {"samples": audio.samples, "sha256": audio.sha256, "recipe": audio.recipe | origin}

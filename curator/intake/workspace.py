@@ -8,13 +8,13 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from curator.project import Project
+from curator.project import ProjectFolder
 
 PREFIX = ".incoming-"
 
 
 @contextmanager
-def workspace(project: Project) -> Iterator[Path]:
+def workspace(project: ProjectFolder) -> Iterator[Path]:
     """Yield an empty folder beside the working copies, so that a finished one is only a rename away."""
     sweep(project)
     folder = project.audio / f"{PREFIX}{uuid4().hex}"
@@ -26,7 +26,7 @@ def workspace(project: Project) -> Iterator[Path]:
         sweep(project)
 
 
-def sweep(project: Project) -> None:
+def sweep(project: ProjectFolder) -> None:
     """Delete every workspace that no running command holds."""
     for folder in project.audio.glob(f"{PREFIX}*"):
         lock_path = project.locks / folder.name

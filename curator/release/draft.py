@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from curator.catalog import funnel, people, screenings, tombstones
 from curator.errors import CuratorError
 from curator.progress import Failures, say
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import gate, ledger
 from curator.release.corpus import Snapshot, take_snapshot
 from curator.release.plan import Plan, make_plan
@@ -27,7 +27,7 @@ class Draft:
     unchecked: int  # videos that ship on old evidence
 
 
-def draft_release(project: Project, without: Collection[str], settle: Mapping[str, str], dry_run: bool) -> Draft:
+def draft_release(project: ProjectFolder, without: Collection[str], settle: Mapping[str, str], dry_run: bool) -> Draft:
     with project.reading() as db:
         sides = {people.find_person(db, person): side for person, side in settle.items()}
         before = take_snapshot(db).corpus

@@ -14,7 +14,7 @@ from curator.catalog import releases, screenings
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import documents, layout, ledger, pieces
 from curator.release.draft import Draft
 from curator.release.history import gather_history
@@ -25,7 +25,7 @@ from curator.screening.measurements import Measurements
 from curator.workers import core_count
 
 
-def refuse_version(project: Project, version: str) -> None:
+def refuse_version(project: ProjectFolder, version: str) -> None:
     if not ledger.VERSION.fullmatch(version):
         raise CuratorError(f"`{version}` can't name a release.", "Use letters, digits, dots and dashes, as in 1.0.")
     project.releases.mkdir(exist_ok=True)
@@ -33,7 +33,7 @@ def refuse_version(project: Project, version: str) -> None:
         raise CuratorError(f"Release {version} already exists, and a release never changes.", "Choose a new version.")
 
 
-def write_release(project: Project, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
+def write_release(project: ProjectFolder, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
     staging = ledger.building(project, version)
     try:
         entries = _write_audio(project, draft, staging, audio)
@@ -54,7 +54,7 @@ def write_release(project: Project, version: str, draft: Draft, audio: bool, for
     return staging.rename(project.releases / version)
 
 
-def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> list[Entry]:
+def _write_audio(project: ProjectFolder, draft: Draft, staging: Path, audio: bool) -> list[Entry]:
     for split in SPLITS:
         (staging / split).mkdir(parents=True)
 
@@ -77,7 +77,7 @@ def _write_audio(project: Project, draft: Draft, staging: Path, audio: bool) -> 
     return rows
 
 
-def _fingerprints(project: Project, draft: Draft, entries: Sequence[Entry]) -> Iterator[Fingerprint]:
+def _fingerprints(project: ProjectFolder, draft: Draft, entries: Sequence[Entry]) -> Iterator[Fingerprint]:
     """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
     for entry in entries:
         is_whole = entry.span == (0, draft.snapshot.clips[entry.clip].samples)
@@ -100,7 +100,7 @@ def _copy_runner(staging: Path) -> dict[str, str]:
 
 
 def _record(
-    project: Project, version: str, draft: Draft, entries: Sequence[Entry], audio: bool, formats: Sequence[str]
+    project: ProjectFolder, version: str, draft: Draft, entries: Sequence[Entry], audio: bool, formats: Sequence[str]
 ) -> Record:
     settings = project.settings.release
     shares = {split: getattr(settings.shares, split) for split in SPLITS}
@@ -121,7 +121,7 @@ def _record(
     )
 
 
-def _refuse_changed_version(project: Project, record: Record) -> None:
+def _refuse_changed_version(project: ProjectFolder, record: Record) -> None:
     """A release that was moved away or deleted may be made again, but only as it was."""
     with project.reading() as db:
         earlier = releases.recorded_releases(db).get(record.version)

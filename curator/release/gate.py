@@ -10,7 +10,7 @@ from sqlalchemy import Row
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import Failures, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release.corpus import Snapshot
 from curator.release.trimming import Reason
 from curator.rules.consensus import State
@@ -44,7 +44,7 @@ def _barred(clip: Row[Any], settings: Settings, without: Collection[str]) -> tup
 
 
 def unusable(
-    project: Project, clips: Iterable[Row[Any]], unscreened: Collection[str], failures: Failures
+    project: ProjectFolder, clips: Iterable[Row[Any]], unscreened: Collection[str], failures: Failures
 ) -> dict[str, str]:
     """Name and return the clips whose working copy is not what the auditors heard, or could not be screened."""
 

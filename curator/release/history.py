@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from curator.catalog import funnel, releases
 from curator.catalog.states import Chains, standing_verdicts
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import layout
 from curator.release.corpus import Snapshot
 from curator.release.draft import Draft
@@ -25,7 +25,7 @@ from curator.rules.verdicts import Decision, latest
 UNACCEPTED = {State.PENDING: "awaiting two verdicts", State.DISPUTED: "disputed", State.HELD: "held"}
 
 
-def gather_history(project: Project, version: str, draft: Draft, entries: Sequence[Entry]) -> History:
+def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: Sequence[Entry]) -> History:
     with project.reading() as db:
         decided = {clip: chains for clip, chains in standing_verdicts(db).items() if len(latest(chains)) >= 2}
         steps = _steps(db, draft.snapshot, draft.plan, decided)

@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.catalog import releases
 from curator.errors import CuratorError
 from curator.progress import say
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import layout, scores
 from curator.release.corpus import take_snapshot
 from curator.release.groups import distinct
@@ -18,15 +18,17 @@ LOCK = "export or withdrawal"
 VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
 
 
-def building(project: Project, version: str) -> Path:
+def building(project: ProjectFolder, version: str) -> Path:
     return project.releases / f".{version}.part"
 
 
-def local_releases(project: Project) -> Iterator[Path]:
+def local_releases(project: ProjectFolder) -> Iterator[Path]:
     return (record.parent for record in sorted(project.releases.glob(f"[!.]*/{layout.RECORD}")))
 
 
-def record_release(project: Project, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]) -> None:
+def record_release(
+    project: ProjectFolder, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]
+) -> None:
     placed = [
         {
             "clip_id": clip,
@@ -42,7 +44,7 @@ def record_release(project: Project, record: Record, entries: Sequence[Entry], s
         releases.record_settlements(db, settlements)
 
 
-def is_recorded(project: Project, staging: Path) -> bool:
+def is_recorded(project: ProjectFolder, staging: Path) -> bool:
     """Say whether the catalog holds this very build, which then lacks only its last step."""
     try:
         record = layout.read_record(staging)
@@ -53,7 +55,7 @@ def is_recorded(project: Project, staging: Path) -> bool:
     return recorded is not None and recorded.created_at == record.created_at
 
 
-def recover(project: Project) -> list[str]:
+def recover(project: ProjectFolder) -> list[str]:
     """Finish or clear what an interrupted export left, and return the versions finished. Call it under the lock."""
     with project.reading() as db:
         recorded = releases.recorded_releases(db)
@@ -76,7 +78,7 @@ def recover(project: Project) -> list[str]:
     return finished
 
 
-def mark_leaks(project: Project) -> None:
+def mark_leaks(project: ProjectFolder) -> None:
     """Mark the scores of each local release that holds one voice in two splits, and clear marks that no longer hold."""
     with project.reading() as db:
         groups = take_snapshot(db).corpus.groups()

@@ -12,7 +12,7 @@ from curator.catalog import tombstones
 from curator.catalog.withdrawal import added_files
 from curator.errors import CuratorError
 from curator.files import sha256_of
-from curator.project import Project, find_root
+from curator.project import ProjectFolder, find_root
 from curator.release.shapes import Entry
 from curator.rules import names
 from curator.rules.licenses import PERMISSION, may_ship
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 class Sources(ExitStack):
     def __init__(
-        self, places: Sequence[Path], youtube: YouTube, cookies: Path | None, project: Project | None = None
+        self, places: Sequence[Path], youtube: YouTube, cookies: Path | None, project: ProjectFolder | None = None
     ) -> None:
         super().__init__()
         self._project = project
@@ -80,7 +80,7 @@ def sources_for(release: Path, folder: Path | None, places: Sequence[Path], cook
     root = next((root for root in roots if (root / FILE_NAME).is_file()), None)
     if root is None:
         return Sources(places, YouTube(), cookies)
-    project = Project(root)
+    project = ProjectFolder(root)
     with project.reading() as db:
         added = [Path(row.path) for row in added_files(db)]
     return Sources([*places, *filter(Path.is_file, added)], project.settings.youtube, cookies, project)

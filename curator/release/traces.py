@@ -17,7 +17,7 @@ from curator.catalog.clips import find_clip
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import layout
 from curator.release.corpus import take_snapshot
 from curator.review.packet import Packet, is_tar
@@ -63,7 +63,7 @@ class Traces:
         return unknown | self.clip_ids & (begun | {entry.clip for entry in entries})
 
 
-def find_traces(project: Project, typed: str, keep: Collection[str]) -> Traces:
+def find_traces(project: ProjectFolder, typed: str, keep: Collection[str]) -> Traces:
     with project.reading() as db:
         person = people.merged_id(db, people.find_person(db, typed))
         begun = tombstones.is_withdrawn(db, person)
@@ -139,7 +139,7 @@ def tombstone_keys(traces: Traces) -> list[str]:
     return keys
 
 
-def mentions(project: Project, sought: Collection[str]) -> list[Path]:
+def mentions(project: ProjectFolder, sought: Collection[str]) -> list[Path]:
     """Return the files, other than audio and code, that still hold one of these names."""
     needles = [name.encode() for name in sought if len(name.encode()) >= SHORTEST_SOUGHT_NAME]
     found = []
@@ -155,7 +155,7 @@ def mentions(project: Project, sought: Collection[str]) -> list[Path]:
     return found
 
 
-def _search_folder(project: Project, traces: Traces, suffixes: set[str]) -> None:
+def _search_folder(project: ProjectFolder, traces: Traces, suffixes: set[str]) -> None:
     """Releases, backups, packets and originals are told by their contents, wherever in the project they were put."""
     clip_ids = traces.clip_ids
     hashes = {sha256 for clip in traces.clips for sha256 in (clip.sha256, clip.key.removeprefix("file:"))}
@@ -192,7 +192,7 @@ def _is_sqlite(path: Path) -> bool:
         return stream.read(len(SQLITE_MARK)) == SQLITE_MARK
 
 
-def _files(project: Project) -> Iterator[Path]:
+def _files(project: ProjectFolder) -> Iterator[Path]:
     """Links are followed only where the project's own folders were moved to another disk."""
     moved = [folder for folder in (project.releases, project.backups) if folder.is_symlink()]
     for top in (project.root, *moved):

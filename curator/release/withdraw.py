@@ -11,7 +11,7 @@ from curator.catalog.withdrawal import Erasure
 from curator.errors import CuratorError
 from curator.intake.workspace import sweep
 from curator.progress import Failures, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.release import documents, layout, scores
 from curator.release.shapes import SPLITS, Fingerprint, Withdrawal
 from curator.release.traces import Traces, tombstone_keys
@@ -19,7 +19,7 @@ from curator.release.traces import Traces, tombstone_keys
 LEFT = "It may still name them: delete it if you can do without it."
 
 
-def already_withdrawn(project: Project, typed: str) -> bool:
+def already_withdrawn(project: ProjectFolder, typed: str) -> bool:
     """Recognise a finished withdrawal, and redo its last step in case that was cut short."""
     with project.reading() as db:
         if not tombstones.is_withdrawn(db, *tombstones.person_keys(typed)):
@@ -33,7 +33,7 @@ def already_withdrawn(project: Project, typed: str) -> bool:
     return True
 
 
-def withdraw_person(project: Project, traces: Traces) -> Failures:
+def withdraw_person(project: ProjectFolder, traces: Traces) -> Failures:
     """Return the releases and backups too damaged to clean. Any other failure stops it, to be run again."""
     erasure, failures = _erasure(project, traces), Failures()
     with project.writing() as db:
@@ -65,7 +65,7 @@ def withdraw_person(project: Project, traces: Traces) -> Failures:
     return failures
 
 
-def _erasure(project: Project, traces: Traces) -> Erasure:
+def _erasure(project: ProjectFolder, traces: Traces) -> Erasure:
     buried: dict[str, bytes | None] = dict.fromkeys(tombstone_keys(traces))
     for clip in traces.clips:
         if clip.sha256:

@@ -7,7 +7,7 @@ from curator.catalog import clips, review
 from curator.catalog.states import signatures_on, standing_verdicts
 from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.auditors import refuse_near_miss
 from curator.review.cases import Case
 from curator.review.project_desk import read_case, refuse_if_replaced
@@ -38,7 +38,7 @@ class Dispute:
         return named.pop() if len(named) == 1 else None
 
 
-def open_disputes(project: Project, signer: str) -> list[Dispute]:
+def open_disputes(project: ProjectFolder, signer: str) -> list[Dispute]:
     """Return first those that wait for this signature alone, and last those that have it."""
     with project.reading() as db:
         refuse_near_miss(signer, review.auditors(db))
@@ -47,7 +47,7 @@ def open_disputes(project: Project, signer: str) -> list[Dispute]:
     return sorted(disputes, key=lambda dispute: (signer in dispute.signatures, not dispute.signatures))
 
 
-def find_dispute(project: Project, typed: str) -> Dispute:
+def find_dispute(project: ProjectFolder, typed: str) -> Dispute:
     """Return the named clip's dispute, whether open or settled. The refusal is the same whatever one auditor said."""
     with project.reading() as db:
         clip = clips.get_clip(db, clips.find_clip(db, typed))
@@ -59,7 +59,7 @@ def find_dispute(project: Project, typed: str) -> Dispute:
     return dispute
 
 
-def read_dispute(project: Project, clip_id: str) -> Dispute | None:
+def read_dispute(project: ProjectFolder, clip_id: str) -> Dispute | None:
     case = read_case(project, clip_id)
     with project.reading() as db:
         chains, signatures = standing_verdicts(db, clip_id).get(clip_id, {}), signatures_on(db, clip_id)
@@ -86,7 +86,9 @@ def kept_seconds(excluded: Sequence[Span], samples: int) -> float:
     return spans.total_samples(spans.complement(excluded, samples)) / RATE
 
 
-def refuse_unacceptable(project: Project, dispute: Dispute, language: str | None, excluded: Sequence[Span]) -> None:
+def refuse_unacceptable(
+    project: ProjectFolder, dispute: Dispute, language: str | None, excluded: Sequence[Span]
+) -> None:
     kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.case.facts.samples), project.settings.review
     if kept < floor.min_seconds:
         cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
@@ -96,7 +98,7 @@ def refuse_unacceptable(project: Project, dispute: Dispute, language: str | None
 
 
 def sign(
-    project: Project,
+    project: ProjectFolder,
     dispute: Dispute,
     signer: str,
     accept: bool,

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from curator.catalog import review
 from curator.catalog.states import standing_verdicts
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.coefficients import cohen_kappa, gwet_ac1, krippendorff_alpha, raw_agreement
 from curator.rules.verdicts import Decision, Verdict, independent
 
@@ -37,7 +37,7 @@ class Agreement:
     by_pair: dict[str, Figures]
 
 
-def agreement_of(project: Project, language: str | None = None) -> Agreement:
+def agreement_of(project: ProjectFolder, language: str | None = None) -> Agreement:
     """Count only clips that two have decided: any figure on the others would give a first verdict away."""
     with project.reading() as db:
         claimed, standing = review.claimed_languages(db), standing_verdicts(db)

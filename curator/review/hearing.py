@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from curator.audio.playback import Player
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.adjudication import Dispute, read_dispute, refuse_unacceptable, sign
 from curator.review.cases import Brief
 from curator.review.transport import Transport
@@ -11,7 +11,7 @@ from curator.rules.spans import Span
 
 
 class Hearing:
-    def __init__(self, project: Project, signer: str, clip_ids: Sequence[str], player: Player) -> None:
+    def __init__(self, project: ProjectFolder, signer: str, clip_ids: Sequence[str], player: Player) -> None:
         self.project, self.signer, self.player = project, signer, player
         self.brief = Brief.of(project.settings)
         self.dispute: Dispute | None = None

@@ -9,14 +9,14 @@ from curator.catalog import review, tombstones
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.progress import Failures
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.packet import is_tar
 from curator.review.returned import is_json, read_returned, returned_path
 from curator.review.verdict_table import Imported, import_table
 from curator.rules.verdicts import Verdict
 
 
-def import_verdicts(project: Project, path: Path, auditor: str, failures: Failures) -> Imported:
+def import_verdicts(project: ProjectFolder, path: Path, auditor: str, failures: Failures) -> Imported:
     if not path.is_file():  # a pipe can be read only once
         return import_table(project, path, auditor)
     if is_tar(path):
@@ -25,7 +25,7 @@ def import_verdicts(project: Project, path: Path, auditor: str, failures: Failur
     return _import_returned(project, path, auditor, failures) if is_json(path) else import_table(project, path, auditor)
 
 
-def _import_returned(project: Project, path: Path, auditor: str, failures: Failures) -> Imported:
+def _import_returned(project: ProjectFolder, path: Path, auditor: str, failures: Failures) -> Imported:
     """Each verdict has its own id and date, so neither a second import nor their order changes anything."""
     returned = read_returned(path)
     if returned.project != project.id:
@@ -51,7 +51,7 @@ def _import_returned(project: Project, path: Path, auditor: str, failures: Failu
     return imported
 
 
-def _misfit(db: Connection, project: Project, verdicts: list[Verdict]) -> str | None:
+def _misfit(db: Connection, project: ProjectFolder, verdicts: list[Verdict]) -> str | None:
     clip = review.measured_clip(db, verdicts[0].clip_id)
     for verdict in verdicts:
         if clip is None or clip.sha256 != verdict.audio_sha256:

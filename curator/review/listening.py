@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.catalog import review
 from curator.catalog.states import standing_verdicts
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import spans
 from curator.rules.spans import RATE
 from curator.rules.verdicts import latest
@@ -23,7 +23,7 @@ class Listening:
     seconds_taken: float = 0
 
 
-def listening_of(project: Project, clip_ids: Iterable[str]) -> Listening:
+def listening_of(project: ProjectFolder, clip_ids: Iterable[str]) -> Listening:
     """Sum over those of the clips that two have decided."""
     total = Listening()
     with project.reading() as db:

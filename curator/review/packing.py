@@ -5,7 +5,7 @@ from pathlib import Path
 
 from curator.errors import CuratorError
 from curator.progress import Failures, say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.cases import Facts
 from curator.review.packet import MAX_CLIPS, Contents, is_tar, write_packet
 from curator.review.project_desk import screened_desk
@@ -15,7 +15,7 @@ from curator.text import counted
 
 
 def pack(
-    project: Project, auditor: str, path: Path, language: str | None, limit: int | None, failures: Failures
+    project: ProjectFolder, auditor: str, path: Path, language: str | None, limit: int | None, failures: Failures
 ) -> list[Facts]:
     if path.exists() and not is_tar(path):
         raise CuratorError(f"{path} is there already, and is not a packet.", "Name another file.")

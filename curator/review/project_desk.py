@@ -8,7 +8,7 @@ from curator.audio.excerpts import Recording
 from curator.catalog import review, states
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.auditors import refuse_near_miss
 from curator.review.cases import Brief, Case, Facts, Marks, recalled
 from curator.review.queue import Entry, plan_queue
@@ -20,7 +20,7 @@ from curator.rules.verdicts import Rubric, Verdict
 from curator.screening.measurements import Measurements
 
 
-def read_case(project: Project, clip_id: str) -> Case | None:
+def read_case(project: ProjectFolder, clip_id: str) -> Case | None:
     with project.reading() as db:
         clip = review.measured_clip(db, clip_id)
         if clip is None:
@@ -55,7 +55,7 @@ def recall(
 class ProjectDesk:
     origin = "screen"
 
-    def __init__(self, project: Project, auditor: str, language: str | None = None) -> None:
+    def __init__(self, project: ProjectFolder, auditor: str, language: str | None = None) -> None:
         self.project, self.auditor = project, auditor
         self.brief = Brief.of(project.settings)
         with project.reading() as db:
@@ -103,7 +103,7 @@ class ProjectDesk:
             review.keep_draft(db, facts.id, self.auditor, facts.sha256, draft.model_dump_json() if draft else None)
 
 
-def screened_desk(project: Project, auditor: str, language: str | None = None) -> ProjectDesk:
+def screened_desk(project: ProjectFolder, auditor: str, language: str | None = None) -> ProjectDesk:
     """Screen what still needs it first, since both auditors' excerpts must rest on the same measurements."""
     desk = ProjectDesk(project, auditor, language)
     if not desk.unscreened:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from curator.files import replacing
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.cases import Record
 from curator.review.envelope import Envelope, open_envelope
 from curator.rules.names import digest
@@ -22,7 +22,7 @@ class Sent(Envelope):
 class SentLog:
     """One auditor's packets. It lies in the cache, since losing it costs only a repeated clip."""
 
-    def __init__(self, project: Project, auditor: str) -> None:
+    def __init__(self, project: ProjectFolder, auditor: str) -> None:
         self._rubric = project.settings.rubric
         self._path = project.cache / "packets" / f"{digest(auditor)[:16]}.json"
         try:

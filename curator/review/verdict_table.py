@@ -11,7 +11,7 @@ from curator.catalog import clips, tombstones
 from curator.catalog.review import auditors, own_history
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.auditors import refuse_near_miss
 from curator.review.cases import following
 from curator.review.project_desk import recall
@@ -40,7 +40,7 @@ class Imported:
     older_criteria: bool = False
 
 
-def import_table(project: Project, path: Path, auditor: str, origin: str = "table") -> Imported:
+def import_table(project: ProjectFolder, path: Path, auditor: str, origin: str = "table") -> Imported:
     """Record every row's verdict, or none when a row is bad. A row that says nothing new is passed over."""
     rows = read_table(path, ["clip", "verdict"], ["reason", "language", "note"], {"clip": ["name"]})
     imported = Imported()

@@ -9,7 +9,7 @@ from sqlalchemy import Row
 from curator.catalog import copies, screenings
 from curator.errors import CuratorError
 from curator.progress import Failures, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.screening.measurements import DETECTOR_VERSION, Measurements
 
 SAVE_EVERY_SECONDS = 2  # one clip's landmarks touch most pages of the index, so several share a transaction
@@ -17,7 +17,9 @@ SAVE_EVERY_SECONDS = 2  # one clip's landmarks touch most pages of the index, so
 Finished = tuple[Row[Any], Measurements, bytes]  # a clip, its measurements and its fingerprint
 
 
-def screen_missing(project: Project, clip_ids: Iterable[str] | None = None, scheduler: str | None = None) -> Failures:
+def screen_missing(
+    project: ProjectFolder, clip_ids: Iterable[str] | None = None, scheduler: str | None = None
+) -> Failures:
     """Screen those of the clips, or of all, that need it. One that fails is named, and the rest are done."""
     with project.reading() as db:
         waiting = screenings.unscreened(db, DETECTOR_VERSION)
@@ -27,7 +29,7 @@ def screen_missing(project: Project, clip_ids: Iterable[str] | None = None, sche
     return _screen(project, waiting, scheduler) if waiting else Failures()
 
 
-def _screen(project: Project, clips: list[Row[Any]], scheduler: str | None) -> Failures:
+def _screen(project: ProjectFolder, clips: list[Row[Any]], scheduler: str | None) -> Failures:
     from curator.screening.measure import measure_working_copy
     from curator.workers import each_finished, pool
 
@@ -49,7 +51,7 @@ def _screen(project: Project, clips: list[Row[Any]], scheduler: str | None) -> F
     return failures
 
 
-def _save(project: Project, finished: list[Finished]) -> None:
+def _save(project: ProjectFolder, finished: list[Finished]) -> None:
     from curator.screening.copies import Screened, link
 
     with project.writing() as db:

@@ -9,7 +9,7 @@ from curator.catalog import people
 from curator.catalog.schema import corpus
 from curator.catalog.tombstones import is_withdrawn
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from curator.search.queries import Query
 from curator.youtube.key import KEY_VARIABLE
@@ -20,7 +20,7 @@ _HANDLE = re.compile(_LINK + r"(@[^\s/?]+)(?:[/?].*)?")
 _FORMS = "Give a channel's id (UC...), @handle or link, a link to a video in the catalog, or a person's id or name."
 
 
-def channel_queries(project: Project, typed: str, languages: list[str], key: str | None) -> list[Query]:
+def channel_queries(project: ProjectFolder, typed: str, languages: list[str], key: str | None) -> list[Query]:
     if len(languages) > 1:
         raise CuratorError("A channel is searched for one language.", "Give `--language` once.")
     channel_ids = _channel_ids(project, typed.strip(), key)
@@ -36,7 +36,7 @@ def channel_queries(project: Project, typed: str, languages: list[str], key: str
     return [Query("api" if key else "page", language, channel_id=channel_id) for channel_id in channel_ids]
 
 
-def _channel_ids(project: Project, typed: str, key: str | None) -> list[str]:
+def _channel_ids(project: ProjectFolder, typed: str, key: str | None) -> list[str]:
     if match := _CHANNEL_ID.fullmatch(typed):
         return [match[1]]
     if match := _HANDLE.fullmatch(unquote(typed)):
@@ -58,7 +58,7 @@ def _channels_of_person(db: Connection, typed: str) -> list[str]:
     return list(db.scalars(theirs.distinct()))
 
 
-def _channel_of_handle(project: Project, handle: str, key: str | None) -> str:
+def _channel_of_handle(project: ProjectFolder, handle: str, key: str | None) -> str:
     if not key:
         raise CuratorError(f"Looking up {handle} needs an API key.", f"Set {KEY_VARIABLE}, or give the channel's id.")
     from curator.youtube.api import Api

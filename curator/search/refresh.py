@@ -10,7 +10,7 @@ from curator import timestamps
 from curator.catalog.schema.corpus import clips, license_evidence, sources
 from curator.errors import CuratorError
 from curator.progress import Failures, say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.licenses import EVIDENCE_DAYS
 from curator.rules.names import video_url
 from curator.search import hits, retention
@@ -42,7 +42,7 @@ class Unchecked:
     why: str = ""
 
 
-def refresh(project: Project, key: str | None, *, due_only: bool) -> Refreshed:
+def refresh(project: ProjectFolder, key: str | None, *, due_only: bool) -> Refreshed:
     """Check every YouTube video, or with no key every fetched one. Expired metadata goes even if that fails."""
     done = Refreshed()
     which = _due() if due_only else true()
@@ -59,7 +59,7 @@ def refresh(project: Project, key: str | None, *, due_only: bool) -> Refreshed:
     return done
 
 
-def renew_due(project: Project, api: "Api") -> None:
+def renew_due(project: ProjectFolder, api: "Api") -> None:
     try:
         if due := list(_videos(project, _due())):
             say(f"First rechecking {counted(len(due), 'video')} not checked in the last {EVIDENCE_DAYS} days.")
@@ -68,7 +68,7 @@ def renew_due(project: Project, api: "Api") -> None:
         retention.delete_expired(project)
 
 
-def recheck_stale(project: Project, clip_ids: Iterable[str], *, read_pages: bool = False) -> Unchecked:
+def recheck_stale(project: ProjectFolder, clip_ids: Iterable[str], *, read_pages: bool = False) -> Unchecked:
     """Renew these clips' evidence where it is over 30 days old, and return those for which that failed.
 
     With no key, their pages are read only on request, since each takes a polite pause.
@@ -110,7 +110,7 @@ def _due() -> ColumnElement[bool]:
     return clips.c.id.is_not(None) & or_(expired, _lacks_evidence())
 
 
-def _videos(project: Project, which: ColumnElement[bool]) -> dict[str, str]:
+def _videos(project: ProjectFolder, which: ColumnElement[bool]) -> dict[str, str]:
     """Map video ids to clip ids, the longest unchecked first, so that a rerun goes on where a run stopped."""
     own = license_evidence.c.source_id == sources.c.id
     checked_at = select(license_evidence.c.checked_at).where(own).order_by(license_evidence.c.id.desc()).limit(1)
@@ -120,7 +120,7 @@ def _videos(project: Project, which: ColumnElement[bool]) -> dict[str, str]:
         return {row.name: row.id for row in db.execute(query.order_by(*order, sources.c.id))}
 
 
-def _through_api(project: Project, api: "Api", video_ids: list[str], done: Refreshed) -> None:
+def _through_api(project: ProjectFolder, api: "Api", video_ids: list[str], done: Refreshed) -> None:
     from curator.youtube.api import BATCH
 
     batches = [video_ids[start : start + BATCH] for start in range(0, len(video_ids), BATCH)]
@@ -128,7 +128,9 @@ def _through_api(project: Project, api: "Api", video_ids: list[str], done: Refre
         _store(project, dict.fromkeys(batch) | api.videos(batch), "api", done)
 
 
-def _through_pages(project: Project, video_ids: list[str], done: Refreshed, max_outages: int = MAX_OUTAGES) -> None:
+def _through_pages(
+    project: ProjectFolder, video_ids: list[str], done: Refreshed, max_outages: int = MAX_OUTAGES
+) -> None:
     if not video_ids:
         return
     from curator.youtube.downloader import Downloader
@@ -150,7 +152,7 @@ def _through_pages(project: Project, video_ids: list[str], done: Refreshed, max_
             _store(project, {video_id: video}, "page", done)
 
 
-def _store(project: Project, videos: Mapping[str, Video | None], method: str, done: Refreshed) -> None:
+def _store(project: ProjectFolder, videos: Mapping[str, Video | None], method: str, done: Refreshed) -> None:
     with project.writing() as db:
         holds, unknown = store_findings(db, project.settings, videos, method)
         if method == "api":

@@ -4,12 +4,12 @@ from sqlalchemy import ColumnElement, Connection, or_, select, update
 
 from curator import timestamps
 from curator.catalog.schema.corpus import clips, people, sources
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.licenses import EVIDENCE_DAYS
 from curator.search.hits import METADATA
 
 
-def delete_expired(project: Project) -> int:
+def delete_expired(project: ProjectFolder) -> int:
     with project.writing() as db:
         return delete_metadata(db, sources.c.metadata_at < timestamps.days_ago(EVIDENCE_DAYS))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from curator.catalog import searches
 from curator.progress import Failures, say, track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.names import video_key
 from curator.search import hits, refresh, retention
 from curator.search.plan import Plan, Search, calls_needed, load_searches
@@ -34,7 +34,7 @@ class Outcome:
 
 
 class Run:
-    def __init__(self, project: Project, queries: list[Query], limit: int | None, *, again: bool) -> None:
+    def __init__(self, project: ProjectFolder, queries: list[Query], limit: int | None, *, again: bool) -> None:
         self.outcome = Outcome()
         self._project = project
         self._limit = limit

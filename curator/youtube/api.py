@@ -16,7 +16,7 @@ from googleapiclient.errors import HttpError
 
 from curator.catalog.quota import Bucket
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.youtube.errors import KeyRefused, Refused, Unreachable
 from curator.youtube.key import KEY_VARIABLE
 from curator.youtube.quota import Meter
@@ -44,7 +44,7 @@ class Results:
 class Api:
     """One connection, for one thread. A hasty one gives up on a fault at once."""
 
-    def __init__(self, project: Project, key: str, *, hasty: bool = False) -> None:
+    def __init__(self, project: ProjectFolder, key: str, *, hasty: bool = False) -> None:
         endpoint = project.settings.youtube.endpoint
         self._key = key
         self._meter = Meter(project)

@@ -1,6 +1,6 @@
 """Single questions to the API: does the key work, and what is this page's licence?"""
 
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.youtube.errors import Gone
 from curator.youtube.key import api_key
 from curator.youtube.videos import Finding, Video
@@ -8,7 +8,7 @@ from curator.youtube.videos import Finding, Video
 ANY_VIDEO = "jNQXAC9IVRw"  # whether it exists does not matter
 
 
-def check_key(project: Project) -> bool:
+def check_key(project: ProjectFolder) -> bool:
     """Return whether there is a key; raise if it fails. This costs one unit, and no search call."""
     if not (key := api_key()):
         return False
@@ -19,7 +19,7 @@ def check_key(project: Project) -> bool:
     return True
 
 
-def reported_license(project: Project, video: Video) -> Finding | None:
+def reported_license(project: ProjectFolder, video: Video) -> Finding | None:
     """Return what YouTube reports now, or None where that is unknown, as it is for any other site.
 
     A page without a licence row is ambiguous, so then the API is asked if there is a key.

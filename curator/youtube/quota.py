@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 
 from curator.catalog import quota
 from curator.catalog.quota import Bucket
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.youtube.errors import QuotaSpent
 
 _NAMES = {"search": "search quota", "units": "quota for looking up videos"}
 
 
 class Meter:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ProjectFolder) -> None:
         self._project = project
         settings = project.settings.youtube
         self.limits = {"search": settings.search_calls_a_day, "units": settings.units_a_day}

@@ -14,7 +14,7 @@ from curator.catalog.evidence import record_evidence
 from curator.catalog.schema import metadata
 from curator.errors import CuratorError
 from curator.files import shipped_folder
-from curator.project import Project
+from curator.project import ProjectFolder
 from tests.support import judge, put_clip
 
 REBUILD_CLIPS = """
@@ -36,7 +36,7 @@ def sql(path, statement):
 
 
 def test_the_migrations_build_the_schema_that_the_code_uses(root):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         context = MigrationContext.configure(db)
         assert compare_metadata(context, metadata) == []
         assert context.get_current_revision() == migrate.HEAD
@@ -85,7 +85,7 @@ def test_a_damaged_catalog_names_the_remedy(root, cli, content):
 def test_verdicts_cannot_be_rewritten_or_orphaned(root):
     judge(root, put_clip(root, "a.wav"), "a")
     for statement in ("UPDATE verdicts SET decision = 'invalid'", "UPDATE clips SET person_id = 'nobody'"):
-        with pytest.raises(IntegrityError), Project(root).writing() as db:
+        with pytest.raises(IntegrityError), ProjectFolder(root).writing() as db:
             db.exec_driver_sql(statement)
 
 
@@ -99,14 +99,14 @@ def test_writers_that_read_first_wait_for_each_other(root):
 def test_awkward_ids_each_find_their_own_clip(root):
     videos = ["-o9xKq3LmZ0", "12345678e10", "a_cDeFgHiJk", "A_cDeFgHiJk", "a%cDeFgHiJk"]
     made = [put_clip(root, video, key=f"youtube:{video}") for video in videos]
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         assert [find_clip(db, video) for video in videos] == [find_clip(db, clip.upper()) for clip in made] == made
         assert find_clip(db, "https://youtu.be/A_cDeFgHiJk") == made[3]
 
 
 def test_a_file_name_is_found_as_any_system_spells_it_and_namesakes_need_their_folder(root, tmp_path):
     first, second = put_clip(root, "été.wav"), put_clip(root, "other.wav")
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         assert find_clip(db, "C:\\clips\\E\u0301te\u0301.WAV") == first
         remember_file(db, second, tmp_path / "fr" / "été.wav")
         assert find_clip(db, "fr\\été.wav") == second
@@ -119,7 +119,7 @@ def test_holds_follow_the_latest_successful_check(root, cli):
     judge(root, clip, "a"), judge(root, clip, "b")
 
     def after(license, available=True):
-        with Project(root).writing() as db:
+        with ProjectFolder(root).writing() as db:
             source = get_clip(db, clip).source_id
             record_evidence(db, source, method="api", license=license, basis="test", available=available)
             return get_clip(db, clip).state, get_clip(db, clip).license
@@ -137,7 +137,7 @@ def test_holds_follow_the_latest_successful_check(root, cli):
 
 def test_a_backup_holds_what_was_committed_while_another_writes(root, cli, tmp_path):
     judge(root, put_clip(root, "a.wav"), "a")
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         db.exec_driver_sql("DELETE FROM verdicts")
         backup = cli("backup").out.strip()
     assert sql(backup, "SELECT count(*) FROM verdicts") == [(1,)]

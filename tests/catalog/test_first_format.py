@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from curator.catalog import states, tombstones
-from curator.project import Project
+from curator.project import ProjectFolder
 from tests.support import edit_settings
 
 STATES = ["accepted"] * 4 + ["rejected", "pending", "candidate"]
@@ -32,7 +32,7 @@ def test_it_opens_whole(root, cli):
         "test",
     }
     assert cli("query", "search-yield", "--json").json_lines()[0]["videos"] == 7
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         (verdict,) = states.standing_verdicts(db)[clips[0]["id"]]["b"]
         assert (verdict.note, verdict.excluded) == ("a scripted note", ((0, 8000),))
         assert tombstones.is_withdrawn(db, "youtube:video000006")

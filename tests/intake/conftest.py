@@ -2,7 +2,7 @@ import pytest
 
 from curator.catalog import clips, evidence, people, sources
 from curator.demo.standin import Upload
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.youtube.videos import Video
 from tests.standin import wav_bytes
 
@@ -21,7 +21,7 @@ def upload(standin):
 @pytest.fixture
 def candidate(root, upload):
     """An upload that a search has found and confirmed."""
-    project = Project(root)
+    project = ProjectFolder(root)
 
     def candidate(name, language="en", channel=None, **fields):
         video = upload(name, channel, **fields)

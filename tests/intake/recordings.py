@@ -7,7 +7,7 @@ import numpy as np
 
 from curator.audio import wav
 from curator.catalog.clips import select_clips
-from curator.project import Project
+from curator.project import ProjectFolder
 from tests.support import noise
 
 STATED = ("--language", "fr", "--license", "CC BY 4.0", "--person", "Ana")
@@ -46,7 +46,7 @@ def cut(path, share=0.7):
 
 
 def stored_clips(root):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         return {clip.name: clip for clip in db.execute(select_clips())}
 
 

@@ -9,7 +9,7 @@ import pytest
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import tombstones
 from curator.files import sha256_of
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stored_clips
 from tests.support import CURATOR, judge
@@ -164,7 +164,7 @@ def test_two_commands_can_add_at_once(root, tmp_path):
 
 
 def bury(root, key, fingerprint=None):
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         tombstones.bury(db, key, fingerprint)
 
 

@@ -11,7 +11,7 @@ from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import tombstones
 from curator.catalog.schema.corpus import license_evidence
 from curator.demo.standin import Track
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from tests.intake.recordings import STATED, audio_folder, cut, recording, speechlike, stored_clips
 from tests.standin import keep_languages, wav_bytes
@@ -27,7 +27,7 @@ def downloaded(standin):
 
 
 def evidence_rows(root):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         return db.execute(select(license_evidence)).all()
 
 
@@ -254,7 +254,7 @@ def test_a_withdrawn_person_is_not_fetched_by_channel_by_video_or_by_sound(cli, 
     sound = speechlike(tmp_path / "buried.wav")
     by_channel, by_video = candidate("channel"), candidate("video")
     candidate("reupload", audio=sound, seconds=20), candidate("other")
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         tombstones.bury(db, names.channel_key(by_channel.channel_id))
         tombstones.bury(db, names.video_key(by_video.id), fingerprint_wav(sound))
     assert cli("fetch", status=1).err.count("has withdrawn") == 3

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.screening.stage import screen_missing
 from tests.conftest import run_curator
 from tests.release.corpora import NAMES, accept
@@ -13,13 +13,13 @@ from tests.support import edit_settings, noise
 def screened_template(tmp_path_factory):
     """English and French with four people each. The third of each has an excluded span."""
     folder = tmp_path_factory.mktemp("screened") / "project"
-    Project.create(folder)
+    ProjectFolder.create(folder)
     edit_settings(folder, "min_seconds = 120", "min_seconds = 2")
     for language, people in NAMES.items():
         for number, person in enumerate(people):
             name, excluded = f"{language}{number}.wav", ((16_000, 24_000),) * (number == 2)
             accept(folder, name, language, person, noise(4 + number, name), excluded, creator=person, title=name)
-    assert not screen_missing(Project(folder)).count
+    assert not screen_missing(ProjectFolder(folder)).count
     return folder
 
 

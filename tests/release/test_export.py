@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from curator.catalog import clips, evidence
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of, someone_in
 from tests.support import edit_settings, judge, noise, put_clip
@@ -71,7 +71,7 @@ def test_the_gate_lists_what_it_leaves_out_and_why(screened, cli):
     accept(screened, "share-alike.wav", "en", "Una", license="CC-BY-SA-4.0")
     nobody = accept(screened, "nobody.wav", "en", None)
     held = accept(screened, "gone.wav", "en", "Una")
-    with Project(screened).writing() as db:
+    with ProjectFolder(screened).writing() as db:
         source = clips.get_clip(db, held).source_id
         evidence.record_evidence(db, source, method="api", license=None, basis="not listed", available=False)
 

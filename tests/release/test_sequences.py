@@ -9,7 +9,7 @@ import pytest
 from curator.audio import wav
 from curator.catalog.clips import update_clip
 from curator.catalog.evidence import GONE
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from tests.intake.recordings import recording, speechlike
 from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of
@@ -134,7 +134,7 @@ def test_a_later_upload_by_someone_else_does_not_ship_the_sound_of_a_held_clip(s
     sound = noise(4, "original")
     original = accept(screened, "original", "en", "Owner", sound, key="url:first", published_at="2024-01-01")
     accept(screened, "reupload", "en", "Reuploader", sound, key="url:second", published_at="2025-01-01")
-    with Project(screened).writing() as db:
+    with ProjectFolder(screened).writing() as db:
         update_clip(db, original, hold_reason=GONE)
     assert f"(reupload): held: see {original}" in cli("export", "1.0").out
     assert not rows_of(screened / "releases/1.0", "reupload")

@@ -7,7 +7,7 @@ from curator.audio.playback import Player
 from curator.catalog import clips, screenings
 from curator.catalog.schema.review import verdicts
 from curator.catalog.states import verdict_of_row
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.project_desk import ProjectDesk
 from curator.review.sitting import Sitting
 from curator.rules.spans import RATE
@@ -43,7 +43,7 @@ def connected_player():
 def sit(root, auditor, assisted=True, language=None):
     """Begin a sitting, on a clock that stands still."""
     player, device = connected_player()
-    sitting = Sitting(ProjectDesk(Project(root), auditor, language), player, assisted, clock=lambda: 0)
+    sitting = Sitting(ProjectDesk(ProjectFolder(root), auditor, language), player, assisted, clock=lambda: 0)
     sitting.advance()
     return sitting, device
 
@@ -63,7 +63,7 @@ def measured(seconds, spans=(), flags=()):
 
 def screened_clip(root, name, spans=((0, 3, "whisper"),), flags=(), **details):
     clip_id = put_clip(root, name, **{"person": name} | details)
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         clip = clips.get_clip(db, clip_id)
         found = measured(clip.seconds, spans, flags)
         text = found.model_dump_json()
@@ -72,10 +72,10 @@ def screened_clip(root, name, spans=((0, 3, "whisper"),), flags=(), **details):
 
 
 def clip_row(root, clip_id):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         return clips.get_clip(db, clip_id)
 
 
 def stored_verdicts(root):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         return [verdict_of_row(row) for row in db.execute(select(verdicts).order_by(verdicts.c.id))]

@@ -1,7 +1,7 @@
 import pytest
 
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.adjudication import find_dispute, sign
 from curator.rules.spans import RATE
 from tests.review.fakes import clip_row, stored_verdicts
@@ -61,7 +61,7 @@ def test_a_decision_needs_a_reason(cli, dispute):
 
 
 def test_nobody_signs_verdicts_that_they_have_not_seen(root, dispute):
-    clip, project = dispute(), Project(root)
+    clip, project = dispute(), ProjectFolder(root)
     seen = find_dispute(project, clip)
     judge(root, clip, "ben", "invalid", note="a second voice too")
     with pytest.raises(CuratorError, match="A verdict changed"):

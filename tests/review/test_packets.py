@@ -16,7 +16,7 @@ from curator.catalog.schema.corpus import project as project_table
 from curator.catalog.schema.corpus import sources
 from curator.errors import CuratorError
 from curator.progress import Failures
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review import packet as packets
 from curator.review.packet_desk import packet_desk
 from curator.review.returned import read_returned
@@ -124,7 +124,7 @@ def test_another_projects_or_auditors_return_is_refused(root, packet, bring_back
     answer(packet, "valid")
     assert "verdicts of ben, not of cy" in bring_back(name="cy", status=1)
     assert "ben.verdicts.json" in bring_back(packet, status=1)
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         db.execute(update(project_table).values(id="another"))
     assert "another project" in bring_back(status=1)
     assert len(stored_verdicts(root)) == 3
@@ -133,7 +133,7 @@ def test_another_projects_or_auditors_return_is_refused(root, packet, bring_back
 def test_other_audio_is_refused_and_a_withdrawn_clip_brings_nothing_back(root, packet, bring_back):
     replaced, withdrawn, kept = answer(packet, "valid", "valid", "valid")
     source_id = clip_row(root, withdrawn).source_id
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         update_clip(db, replaced, sha256="0" * 64)
         db.execute(delete(sources).where(sources.c.id == source_id))
         tombstones.bury(db, withdrawn)
@@ -220,7 +220,7 @@ def test_files_of_the_first_format_still_open(root, tmp_path, bring_back):
         case = desk.case(clip)
         assert (case.recording.read(0, 4000) == noise(0.25, "tiny")).all()
         assert (case.measurements.whisper_seconds, desk.answers[clip].failed) == (0.25, ("whisper",))
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         db.execute(update(project_table).values(id="format-1"))
     bring_back()
     assert [(each.decision, each.note) for each in stored_verdicts(root)] == [("invalid", "scripted")]

@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, select
 from curator.catalog.schema.corpus import clips as clips_table
 from curator.catalog.schema.corpus import sources
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.listening import listening_of
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision
@@ -35,9 +35,9 @@ def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, as
     (verdict,) = stored_verdicts(root)
     assert (verdict.assisted, verdict.seconds_taken, verdict.heard) == (assisted, 42, ((0, 8000), (32_000, 36_000)))
 
-    assert listening_of(Project(root), clips).clips == 0
+    assert listening_of(ProjectFolder(root), clips).clips == 0
     judge(root, clips[0], "ben", origin="table")
-    total = listening_of(Project(root), clips)
+    total = listening_of(ProjectFolder(root), clips)
     assert (total.clips, total.verdicts, total.recorded, total.heard_seconds, total.clip_seconds) == (1, 2, 1, 0.75, 3)
 
 
@@ -116,10 +116,10 @@ def test_a_reopened_clip_keeps_its_marks(root, clips):
 
 
 def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
-    Project(root).audio_path(clips[1]).unlink()
+    ProjectFolder(root).audio_path(clips[1]).unlink()
     sitting, device = sit(root, "ana")
     device.pull(1)
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         db.execute(delete(sources).where(sources.c.id == clip_row(root, clips[0]).source_id))
     for cause in ("withdrawn", "audio is missing"):
         with pytest.raises(CuratorError, match=cause):
@@ -146,7 +146,7 @@ while sitting.open:
 
 
 def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
-    first, project = screened_clip(root, "first.wav"), Project(root)
+    first, project = screened_clip(root, "first.wav"), ProjectFolder(root)
     with project.writing() as db:
         model = dict(db.execute(select(clips_table)).one()._mapping)
         for number in range(2, 501):

@@ -1,7 +1,7 @@
 import pytest
 
 from curator.catalog import tombstones
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from tests.review.fakes import clip_row, sit, stored_verdicts
 from tests.support import edit_settings, judge, put_clip
@@ -120,7 +120,7 @@ def test_an_awkward_id_finds_its_own_clip(root, bring, video):
 
 
 def test_a_withdrawn_clip_is_passed_over(root, clips, bring):
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         tombstones.bury(db, "c000000000000")
     assert "1 withdrawn" in bring("clip,verdict\nc000000000000,valid\na.wav,valid\n")
 

@@ -9,7 +9,7 @@ import pytest
 
 from curator.catalog import clips, copies, screenings
 from curator.files import sha256_of
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.screening.stage import screen_missing
 from tests.screening.sounds import pcm, reupload, saved, tune, whisper
@@ -22,7 +22,7 @@ def stored(root, query):
 
 
 def links(root):
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         return copies.all_copies(db)
 
 
@@ -69,7 +69,7 @@ def test_new_audio_is_screened_again_and_loses_its_old_links(cli, root):
     put_clip(root, "b.wav", samples=pcm(whisper(25)))
     cli("screen")
     assert links(root)
-    project = Project(root)
+    project = ProjectFolder(root)
     with project.writing() as db:
         path = saved(project.audio_path(clip_id), whisper(8, 1))
         clips.update_clip(db, clip_id, sha256=sha256_of(path), samples=8 * RATE)
@@ -89,7 +89,7 @@ def test_another_detector_version_is_screened_again(cli, root):
 
 def test_only_the_clips_asked_for_are_screened(root):
     wanted, _ = put_clip(root, "a.wav"), put_clip(root, "b.wav")
-    screen_missing(Project(root), [wanted])
+    screen_missing(ProjectFolder(root), [wanted])
     assert stored(root, "SELECT clip_id FROM screenings") == [(wanted,)]
 
 
@@ -98,8 +98,8 @@ def test_with_nothing_to_do_nothing_heavy_is_loaded(cli, root):
     put_clip(root, "a.wav")
     cli("screen")
     script = """import pathlib, sys
-from curator.screening.stage import Project, screen_missing
-screen_missing(Project(pathlib.Path(sys.argv[1])))
+from curator.screening.stage import ProjectFolder, screen_missing
+screen_missing(ProjectFolder(pathlib.Path(sys.argv[1])))
 sys.exit(bool({"numpy", "onnxruntime"} & set(sys.modules)))"""
     subprocess.run([sys.executable, "-c", script, root], check=True)
 

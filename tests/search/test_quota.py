@@ -5,7 +5,7 @@ import pytest
 import time_machine
 
 from curator.demo.standin.api import Api
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.youtube.checks import check_key
 from curator.youtube.errors import KeyRefused
 from tests.search.support import overlapping_world, rows, states, upload
@@ -36,7 +36,7 @@ def tokens(standin):
 
 def test_the_first_day_searches_every_language_and_later_days_finish_without_repeating_a_call(cli, root, standin):
     standin.api.page_size = 10
-    languages = Project(root).settings.languages
+    languages = ProjectFolder(root).settings.languages
     for video in overlapping_world(languages, 40):
         standin.add(video)
     plan = cli("search", "--dry-run", "--json").json()
@@ -68,7 +68,7 @@ def test_the_next_call_goes_to_the_language_with_the_fewest_people(cli, root, st
 
 
 def test_a_dry_run_shows_the_cost_and_changes_nothing(cli, root, standin):
-    before = Project(root).catalog.path.read_bytes()
+    before = ProjectFolder(root).catalog.path.read_bytes()
     out = cli("search", "--dry-run").out
     assert "ASMR chuchotement|chuchoté" in out
     assert "92 to 920 calls: 1 to 10 days of quota" in out
@@ -182,8 +182,8 @@ def test_a_key_as_people_paste_it(cli, standin, three_pages, monkeypatch, pasted
 
 
 def test_checking_the_key_spends_no_search_call(root, standin, monkeypatch):
-    assert check_key(Project(root))
+    assert check_key(ProjectFolder(root))
     assert [request.kind for request in standin.requests] == ["videos"]
     monkeypatch.setenv("YOUTUBE_API_KEY", "wrong")
     with pytest.raises(KeyRefused):
-        check_key(Project(root))
+        check_key(ProjectFolder(root))

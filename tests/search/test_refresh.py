@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from curator.catalog.clips import update_clip
 from curator.catalog.schema.corpus import clips
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from curator.search.refresh import recheck_stale
 from tests.search.support import reasons, rows, states, upload
@@ -28,7 +28,7 @@ def videos(cli, root, standin):
     keep_languages(root)
     found = [standin.add(upload(n, f"ASMR {n}", seconds=seconds)) for n, seconds in enumerate([600, 600, 1])]
     cli("search")
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         update_clip(db, clip_of(found[0]), samples=48_000, sha256="0" * 64)
     for auditor in ("a", "b"):
         judge(root, clip_of(found[0]), auditor)
@@ -142,10 +142,10 @@ def test_search_refreshes_by_itself_when_it_is_due(cli, root, standin, videos):
 
 def test_only_the_given_stale_clips_are_rechecked(root, standin, videos):
     videos[0].fault = "removed"
-    assert not recheck_stale(Project(root), [clip_of(videos[0])]).clip_ids
+    assert not recheck_stale(ProjectFolder(root), [clip_of(videos[0])]).clip_ids
     assert not standin.requests
     with later(31):
-        assert not recheck_stale(Project(root), [clip_of(videos[0])]).clip_ids
+        assert not recheck_stale(ProjectFolder(root), [clip_of(videos[0])]).clip_ids
     assert [each["id"] for each in standin.asked("videos")] == [videos[0].id]
     assert states(root)[videos[0].id] == "held"
 
@@ -154,10 +154,10 @@ def test_only_the_given_stale_clips_are_rechecked(root, standin, videos):
 def test_a_recheck_that_fails_says_why_and_holds_nothing(root, standin, videos, monkeypatch, key, why):
     standin.close() if key is None else monkeypatch.setenv("YOUTUBE_API_KEY", key)
     with later(31):
-        unchecked = recheck_stale(Project(root), [clip_of(videos[0])])
+        unchecked = recheck_stale(ProjectFolder(root), [clip_of(videos[0])])
     assert unchecked.clip_ids == [clip_of(videos[0])]
     assert why in unchecked.why
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         assert not db.scalars(select(clips.c.id).where(clips.c.hold_reason.is_not(None))).all()
 
 
@@ -166,10 +166,10 @@ def test_without_a_key_stale_clips_pages_are_read_on_request(root, standin, vide
     both = [clip_of(video) for video in videos[:2]]
     with later(31):
         standin.block = "http-503"
-        assert recheck_stale(Project(root), both, read_pages=True).clip_ids == both
+        assert recheck_stale(ProjectFolder(root), both, read_pages=True).clip_ids == both
         assert len(standin.requests) == 1
         standin.block = None
-        assert not recheck_stale(Project(root), both, read_pages=True).clip_ids
+        assert not recheck_stale(ProjectFolder(root), both, read_pages=True).clip_ids
     assert states(root) == {videos[0].id: "held", videos[1].id: "candidate"}
 
 
@@ -180,7 +180,7 @@ def test_the_reports_give_each_keywords_and_citys_yield(cli, root, standin):
     for video in (upload(2, "deux"), upload(3, "deux", channel="Channel 2"), upload(4, "deux", seconds=1)):
         standin.add(video)
     cli("search")
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         update_clip(db, clip_of(both), samples=48_000, sha256="0" * 64)
     for auditor in ("a", "b"):
         judge(root, clip_of(both), auditor)

@@ -4,7 +4,7 @@ from sqlalchemy import select
 from curator.catalog.schema.corpus import clips, sources
 from curator.catalog.searches import BEST_HITS_FIRST
 from curator.catalog.tombstones import bury
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules import names
 from tests.search.support import reasons, rows, states, upload
 from tests.standin import keep_languages
@@ -123,7 +123,7 @@ def test_hits_near_a_city_rank_first(cli, root, standin):
     cli("search", "--language", "French")
     asked = [(each["q"], "location" in each) for each in standin.asked("search")]
     assert asked == [("ASMR chuchotement", False), ("ASMR lecture", False), ("ASMR chuchotement|lecture", True)]
-    with Project(root).reading() as db:
+    with ProjectFolder(root).reading() as db:
         ranked = db.scalars(select(sources.c.name).join(clips).order_by(*BEST_HITS_FIRST))
         assert [name[-1] for name in ranked] == ["2", "0", "1"]
 
@@ -154,7 +154,7 @@ def test_what_was_withdrawn_leaves_no_trace_when_it_is_found_again(cli, root, st
     channel = standin.add(upload(2, "ASMR Secret two", channel="Secret B", seconds=1))
     standin.add(upload(3, "ASMR Secret three", channel="Secret C"))
     kept = standin.add(upload(4))
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         for key in (names.video_key(video.id), names.channel_key(channel.channel_id), names.name_key("secret c")):
             bury(db, key)
     run = cli("search")

@@ -7,7 +7,7 @@ from functools import wraps
 from textual import events
 from textual.keys import _character_to_key
 
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.adjudication import open_disputes
 from curator.review.hearing import Hearing
 from curator.tui.adjudication_screen import AdjudicationScreen
@@ -58,7 +58,7 @@ def review_app(root, auditor="ana", **options):
 
 
 def adjudication_app(root, signer):
-    project, (player, device) = Project(root), connected_player()
+    project, (player, device) = ProjectFolder(root), connected_player()
     hearing = Hearing(project, signer, [each.case.facts.id for each in open_disputes(project, signer)], player)
     hearing.move()
     return ListeningApp(AdjudicationScreen(hearing)), device

@@ -9,7 +9,7 @@ from pathlib import Path
 from curator.audio import wav
 from curator.audio.convert import convert
 from curator.demo.synthesis import Recipe, recording
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.screening.stage import screen_missing
 from tests.support import put_clip
 from tests.tui.driver import review_app, using
@@ -52,7 +52,7 @@ if __name__ == "__main__":
     os.environ["COLORTERM"] = "truecolor"
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        Project.create(root)
+        ProjectFolder.create(root)
         for title, recipe in CLIPS.items():
             (root / "source.webm").write_bytes(recording(recipe))
             length = convert(root / "source.webm", root / "source.wav").samples
@@ -60,5 +60,5 @@ if __name__ == "__main__":
             put_clip(
                 root, f"{recipe.name}.webm", recipe.language, recipe.name, samples, title=title, creator="espeak-ng"
             )
-        screen_missing(Project(root))
+        screen_missing(ProjectFolder(root))
         PICTURE.write_text(self_contained(asyncio.run(take(root))), "utf-8")

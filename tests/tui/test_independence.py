@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from curator.files import shipped_folder
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision
 from tests.review.fakes import screened_clip, sit
@@ -65,7 +65,7 @@ def test_nothing_reveals_the_first_verdict(curator, root, tmp_path, criteria_cha
             judge(root, clip, "ana", **details)
         if criteria_change:  # it reopens ana's valid verdicts and not her invalid ones
             edit_settings(root, "version = 1", "version = 2")
-            Project(root)
+            ProjectFolder(root)
         before.append(all_that_ben_can_reach(curator, root, clips))
         sitting, _ = sit(root, "ben")
         sitting.revisit(clips[0])

@@ -3,7 +3,7 @@ import pytest
 
 from curator.audio.playback import Player
 from curator.errors import CuratorError
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.review.project_desk import ProjectDesk
 from curator.review.sitting import Sitting
 from curator.rules.spans import RATE
@@ -137,11 +137,11 @@ async def test_unassisted_shows_nothing_of_the_machines(root, long_clip):
 async def test_the_device_gets_the_samples_that_the_screen_names(root, typed, second, shown):
     source = noise(8, "marker")
     clip = screened_clip(root, "three-hours.wav")
-    with Project(root).audio_path(clip).open("r+b") as audio:  # sparse, so that three hours take no room
+    with ProjectFolder(root).audio_path(clip).open("r+b") as audio:  # sparse, so that three hours take no room
         audio.truncate(44 + 2 * 10_800 * RATE)
         audio.seek(44 + 2 * (second - 2) * RATE)
         audio.write(source.tobytes())
-    with Project(root).writing() as db:
+    with ProjectFolder(root).writing() as db:
         db.exec_driver_sql(f"UPDATE clips SET samples = {10_800 * RATE}")
 
     async with using(*review_app(root)) as user:
@@ -163,7 +163,7 @@ async def test_with_no_device_it_says_so_and_nothing_counts_as_heard(root, clips
             raise CuratorError("There is no sound device.", "Connect headphones.")
         return plugged_in[0]
 
-    sitting = Sitting(ProjectDesk(Project(root), "ana"), Player(open_device))
+    sitting = Sitting(ProjectDesk(ProjectFolder(root), "ana"), Player(open_device))
     sitting.player.connect()
     sitting.advance()
     async with using(ListeningApp(ReviewScreen(sitting)), HandDevice()) as user:

@@ -7,7 +7,7 @@ from yt_dlp import YoutubeDL
 from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchURLIE, YoutubeTabIE
 
 from curator.demo.standin.pages import SORT_FIELDS
-from curator.project import Project
+from curator.project import ProjectFolder
 from curator.search.queries import Query
 from curator.youtube.api import Api
 from curator.youtube.errors import Refused
@@ -22,7 +22,7 @@ def test_the_key_goes_to_google_in_a_header_only(root, monkeypatch):
     monkeypatch.setattr(
         "googleapiclient.http.HttpRequest.execute", lambda request: sent.append(request) or {"items": []}
     )
-    with Api(Project(root), "secret") as api:
+    with Api(ProjectFolder(root), "secret") as api:
         api.search({"q": "a|b &c=d"}, None)
     assert sent[0].uri.startswith("https://youtube.googleapis.com/youtube/v3/search?")
     assert "q=a%7Cb+%26c%3Dd" in sent[0].uri
