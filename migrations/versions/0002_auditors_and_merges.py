@@ -1,0 +1,8 @@
+"""auditors_and_merges"""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass
