@@ -1,11 +1,11 @@
-"""`add`, `fetch` and `clean`."""
+"""`add` and `clean`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from curator.cli.context import language_codes, open_project
+from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line, print_table
 from curator.progress import next_step
@@ -47,27 +47,6 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, **stated:
 
     report = add.add(open_project(), sources, Details(**stated), correct, cookies)
     _finish(report, "Mend what is named and run this again; what is already there is passed over.")
-
-
-@click.command(cls=DashTolerant)
-@click.argument("clips", metavar="[CLIP]...", nargs=-1)
-@click.option("--language", "languages", multiple=True, metavar="CODE", help="Only this language; may be repeated.")
-@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after N new clips.")
-@click.option("--retry", is_flag=True, help="Try only the clips that failed before.")
-@cookies_option
-def fetch(
-    clips: tuple[str, ...], languages: tuple[str, ...], limit: int | None, retry: bool, cookies: Path | None
-) -> None:
-    """Download and convert candidates.
-
-    It restores lost working copies first. Then it takes one clip for each new person, starting with the language that
-    has the fewest people. Name clips to fetch only those.
-    """
-    from curator.intake import fetch
-
-    project = open_project()
-    report = fetch.fetch(project, fetch.Wanted(clips, language_codes(project, languages), limit, retry), cookies)
-    _finish(report, "`curator fetch --retry` tries again those that `curator list` shows as failed.")
 
 
 def _finish(report: "Report", remedy: str) -> None:

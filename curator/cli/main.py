@@ -17,7 +17,7 @@ from curator.text import suggestion
 # Each command's module in this package, in the order of the work. Only the one that is run gets imported.
 SECTIONS = {
     "Set up": {"init": "setup", "demo": "demo", "doctor": "setup"},
-    "Collect": {"search": "search", "fetch": "intake", "add": "intake", "screen": "screen", "inspect": "screen"},
+    "Collect": {"search": "search", "fetch": "fetch", "add": "intake", "screen": "screen", "inspect": "screen"},
     "Judge": dict.fromkeys(["review", "packet", "verdicts", "agreement", "adjudicate"], "review"),
     "Look": dict.fromkeys(["status", "list", "query"], "reports"),
     "Publish": dict.fromkeys(["export", "verify", "rebuild"], "release"),
