@@ -28,7 +28,7 @@ SECTIONS = {
         "admit": "upkeep",
         "clean": "intake",
         "backup": "upkeep",
-        "withdraw": "release",
+        "withdraw": "withdraw",
     },
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

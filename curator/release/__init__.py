@@ -1,1 +1,1 @@
-"""Splits, manifest, datasheet, formats, verification and withdrawal."""
+"""Export a release, and verify, read or rebuild one."""

@@ -15,11 +15,11 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import track
 from curator.project import ProjectFolder
-from curator.release import documents, layout, ledger, pieces
-from curator.release.draft import Draft
-from curator.release.history import gather_history
-from curator.release.plan import Placed
-from curator.release.shapes import SPLITS, Entry, Fingerprint, Record
+from curator.release import contents, layout, ledger, pieces
+from curator.release.documents.history import gather_history
+from curator.release.schema import SPLITS, Entry, Fingerprint, Record
+from curator.release.selection.draft import Draft
+from curator.release.selection.plan import Placed
 from curator.release.verify import verify_release
 from curator.screening.measurements import Measurements
 from curator.workers import core_count
@@ -39,9 +39,7 @@ def write_release(project: ProjectFolder, version: str, draft: Draft, audio: boo
         entries = _write_audio(project, draft, staging, audio)
         record = _record(project, version, draft, entries, audio, formats)
         _refuse_changed_version(project, record)
-        documents.write_documents(
-            staging, record, entries, _fingerprints(project, draft, entries), _copy_runner(staging)
-        )
+        contents.write_contents(staging, record, entries, _fingerprints(project, draft, entries), _copy_runner(staging))
         if faults := verify_release(staging).faults:
             hint = "Run this again. If two clips hold the very same sound, have an auditor exclude it from one."
             raise CuratorError("\n".join(["The new release failed its checks:", *faults]), hint)

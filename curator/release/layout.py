@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from curator.errors import CuratorError
 from curator.files import replacing
-from curator.release.shapes import FORMAT, Entry, Record, Stored
+from curator.release.schema import FORMAT, Entry, Record, Stored
 
 MANIFEST = "manifest.jsonl"
 RECORD = "release.json"

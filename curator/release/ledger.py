@@ -10,9 +10,9 @@ from curator.errors import CuratorError
 from curator.progress import say
 from curator.project import ProjectFolder
 from curator.release import layout, scores
-from curator.release.corpus import take_snapshot
-from curator.release.groups import distinct
-from curator.release.shapes import Entry, Record
+from curator.release.schema import Entry, Record
+from curator.release.selection.snapshot import take_snapshot
+from curator.release.splits.groups import distinct
 
 LOCK = "export or withdrawal"
 VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")

@@ -11,8 +11,8 @@ from sqlalchemy import Row
 
 from curator.audio import wav
 from curator.files import sha256_of
-from curator.release.plan import Placed
-from curator.release.shapes import Entry, Evidence
+from curator.release.schema import Entry, Evidence
+from curator.release.selection.plan import Placed
 from curator.rules.licenses import license_url
 from curator.rules.spans import RATE, Span
 from curator.screening.measurements import Measurements

@@ -14,9 +14,9 @@ from curator.audio import fingerprint, wav
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import track
-from curator.release import documents, layout
+from curator.release import contents, layout
 from curator.release.pieces import copy_span
-from curator.release.shapes import SPLITS, Entry, Fingerprint, Rebuilding, Record
+from curator.release.schema import SPLITS, Entry, Fingerprint, Rebuilding, Record
 from curator.release.sources import Sources, convert_as_recorded
 from curator.release.verify import verify_release
 from curator.rules.spans import RATE
@@ -151,7 +151,7 @@ def _finish(
     shutil.rmtree(staging / WORK)
     for path in set(layout.files_in(staging)) - {entry.path for entry in entries}:
         (staging / path).unlink()
-    runner = documents.runner_hashes(layout.read_checksums(release))
+    runner = contents.runner_hashes(layout.read_checksums(release))
     for path in runner:
         (staging / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(release / path, staging / path)
@@ -162,4 +162,4 @@ def _finish(
         lacking=[result.entry.path for result in results if not result.usable],
     )
     changed = {"audio": True, "rebuilt": rebuilt, "manifest_sha256": layout.manifest_hash(entries)}
-    documents.write_documents(staging, original.model_copy(update=changed), entries, fingerprints, runner)
+    contents.write_contents(staging, original.model_copy(update=changed), entries, fingerprints, runner)

@@ -13,7 +13,7 @@ from curator.catalog.withdrawal import added_files
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.project import ProjectFolder, find_root
-from curator.release.shapes import Entry
+from curator.release.schema import Entry
 from curator.rules import names
 from curator.rules.licenses import PERMISSION, may_ship
 from curator.rules.spans import RATE

@@ -13,7 +13,7 @@ from curator.files import sha256_of
 from curator.progress import track
 from curator.release import layout, scores
 from curator.release.layout import CHECKSUMS, MANIFEST, RECORD
-from curator.release.shapes import SPLITS, Entry, Record
+from curator.release.schema import SPLITS, Entry, Record
 from curator.rules.licenses import may_ship
 from curator.text import counted
 from curator.workers import core_count

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from baseline.chunks import chunk_count
-from curator.release import markdown
+from curator.release.documents import markdown
 from curator.text import inert
 from tests.release.corpora import accept, files_holding, manifest, rows_of
 from tests.support import judge, put_clip

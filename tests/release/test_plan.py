@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curator.errors import CuratorError
-from curator.release import splits, trimming
-from curator.release.groups import Member, distinct
-from curator.release.plan import Corpus, make_plan
-from curator.release.shapes import SPLITS
-from curator.release.trimming import Cut, Overlap
+from curator.release.schema import SPLITS
+from curator.release.selection import trimming
+from curator.release.selection.plan import Corpus, make_plan
+from curator.release.selection.trimming import Cut, Overlap
+from curator.release.splits import assignment
+from curator.release.splits.groups import Member, distinct
 from curator.rules import spans
 from curator.rules.spans import RATE
 from curator.settings import Release
@@ -131,7 +132,7 @@ spoken = st.dictionaries(st.sampled_from(["en", "fr", "ko"]), st.integers(1, 10_
 def test_no_placement_is_better_than_the_one_chosen(groups):
     times = {f"g{number}": spoken for number, (spoken, _) in enumerate(groups)}
     fixed = {f"g{number}": side for number, (_, side) in enumerate(groups) if side}
-    chosen = splits.assign(times, fixed, SHARES, 0)
+    chosen = assignment.assign(times, fixed, SHARES, 0)
     options = itertools.product(*([fixed[group]] if group in fixed else SPLITS for group in times))
     best = min(cost(times, dict(zip(times, option, strict=True))) for option in options)
     assert fixed.items() <= chosen.items()
@@ -144,13 +145,13 @@ def test_every_language_reaches_every_split_when_its_three_people_also_speak_oth
     for language in range(16):
         for side in range(3):  # a hidden placement that works
             times[f"g{side}-{chance.randrange(6)}"][f"l{language}"] = chance.randrange(1, 1000)
-    assert cost(times, splits.assign(times, {}, SHARES, 0))[0] == 0
+    assert cost(times, assignment.assign(times, {}, SHARES, 0))[0] == 0
 
 
 def test_many_uneven_people_meet_the_shares_and_the_seed_decides_who_goes_where():
     chance = random.Random(0)
     times = {f"g{number}": {"en": int(chance.lognormvariate(6, 1))} for number in range(60)}
-    first, again, other = (splits.assign(times, {}, SHARES, seed) for seed in (0, 0, 1))
+    first, again, other = (assignment.assign(times, {}, SHARES, seed) for seed in (0, 0, 1))
     assert cost(times, first)[1] < 0.001**2
     assert first == again != other
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from baseline.chunks import PAPER_SECONDS, chunk_count, chunk_length
-from curator.release import charts, layout, markdown
-from curator.release.shapes import SPLITS, Agreement, Entry, Record
+from curator.release import layout
+from curator.release.documents import charts, markdown
+from curator.release.schema import SPLITS, Agreement, Entry, Record
 from curator.rules.languages import language_name
 from curator.screening.measurements import FLAG_MEANINGS
 from curator.text import clock

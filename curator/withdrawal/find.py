@@ -19,7 +19,7 @@ from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.corpus import take_snapshot
+from curator.release.selection.snapshot import take_snapshot
 from curator.review.packet import Packet, is_tar
 from curator.rules import names
 from curator.screening.stage import screen_missing

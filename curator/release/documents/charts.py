@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.files import replacing
-from curator.release.shapes import SPLITS, Entry
+from curator.release.schema import SPLITS, Entry
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

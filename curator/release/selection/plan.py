@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from curator.errors import CuratorError
-from curator.release import splits, trimming
-from curator.release.groups import Group, Member, distinct, form_groups
-from curator.release.shapes import SPLITS
-from curator.release.trimming import Cut, LeftOut, Overlap
+from curator.release.schema import SPLITS
+from curator.release.selection import trimming
+from curator.release.selection.trimming import Cut, LeftOut, Overlap
+from curator.release.splits import assignment
+from curator.release.splits.groups import Group, Member, distinct, form_groups
 from curator.rules.languages import language_name
 from curator.rules.spans import RATE
 from curator.settings import Release
@@ -74,7 +75,7 @@ def make_plan(corpus: Corpus, settings: Release, settle: Mapping[str, str]) -> P
             times[group_of[cut.id]][cut.language] += cut.kept_samples
 
     shares = [getattr(settings.shares, split) for split in SPLITS]
-    sides = splits.assign(times, fixed, shares, settings.seed) if times else {}
+    sides = assignment.assign(times, fixed, shares, settings.seed) if times else {}
     shipping = [cut for cut in corpus.cuts if cut.kept]
     placed = [Placed(cut, str(cut.person), group_of[cut.id], sides[group_of[cut.id]]) for cut in shipping]
     placed.sort(key=lambda clip: (SPLITS.index(clip.split), clip.cut.language, clip.person, clip.cut.id))

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from curator.files import sha256_of
-from curator.release import attribution, croissant, datasheet, layout, loaders
-from curator.release.shapes import Entry, Fingerprint, Record
+from curator.release import layout
+from curator.release.documents import attribution, datasheet
+from curator.release.formats import croissant, loaders
+from curator.release.schema import Entry, Fingerprint, Record
 
 
-def write_documents(
+def write_contents(
     release: Path,
     record: Record,
     entries: Sequence[Entry],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from curator.release import layout
-from curator.release.shapes import SPLITS, Entry, Record
+from curator.release.schema import SPLITS, Entry, Record
 
 FILE = "croissant.json"
 FIELDS = {

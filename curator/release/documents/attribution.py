@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from curator.release import layout, markdown
-from curator.release.shapes import Entry, Record
+from curator.release import layout
+from curator.release.documents import markdown
+from curator.release.schema import Entry, Record
 from curator.rules.licenses import PERMISSION, license_terms
 from curator.tables import write_csv
 

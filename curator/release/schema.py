@@ -1,4 +1,4 @@
-"""The shapes of a release's JSON files, in format 1."""
+"""The schema of a release's JSON files, in format 1."""
 
 from typing import Annotated, Any, Literal, get_args
 

@@ -7,7 +7,6 @@ import pytest
 
 from baseline.cache import Cache
 from curator.audio import wav
-from curator.release import documents
 from tests.release.corpora import accept, files_holding, manifest, rows_of
 from tests.support import noise, put_clip
 
@@ -95,7 +94,7 @@ def test_an_interrupted_withdrawal_blocks_export_and_is_finished_by_the_next(rel
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(documents.layout, "write_checksums", interrupt)
+        patch.setattr("curator.release.layout.write_checksums", interrupt)
         cli("withdraw", NAME, "--yes", status=130)
     assert "was interrupted" in cli("export", "1.1", status=1).err
     cli("withdraw", NAME, "--yes")

@@ -11,8 +11,8 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import Failures, track
 from curator.project import ProjectFolder
-from curator.release.corpus import Snapshot
-from curator.release.trimming import Reason
+from curator.release.selection.snapshot import Snapshot
+from curator.release.selection.trimming import Reason
 from curator.rules.consensus import State
 from curator.rules.licenses import may_ship
 from curator.settings import Settings

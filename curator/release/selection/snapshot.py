@@ -11,9 +11,9 @@ from curator.catalog import releases
 from curator.catalog.clips import select_clips
 from curator.catalog.copies import all_copies
 from curator.catalog.schema.corpus import clips
-from curator.release.groups import Member
-from curator.release.plan import Corpus
-from curator.release.trimming import Cut, Overlap
+from curator.release.selection.plan import Corpus
+from curator.release.selection.trimming import Cut, Overlap
+from curator.release.splits.groups import Member
 from curator.rules.names import folded
 
 

@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from curator.release import layout, markdown
-from curator.release.shapes import SPLITS, Entry, Record
+from curator.release import layout
+from curator.release.documents import markdown
+from curator.release.schema import SPLITS, Entry, Record
 from curator.rules.spans import RATE
 
 CARD = "README.md"

@@ -7,10 +7,11 @@ from curator.catalog import funnel, people, screenings, tombstones
 from curator.errors import CuratorError
 from curator.progress import Failures, say
 from curator.project import ProjectFolder
-from curator.release import gate, ledger
-from curator.release.corpus import Snapshot, take_snapshot
-from curator.release.plan import Plan, make_plan
-from curator.release.trimming import Reason
+from curator.release import ledger
+from curator.release.selection import gate
+from curator.release.selection.plan import Plan, make_plan
+from curator.release.selection.snapshot import Snapshot, take_snapshot
+from curator.release.selection.trimming import Reason
 from curator.screening.measurements import DETECTOR_VERSION
 from curator.screening.stage import screen_missing
 from curator.search.refresh import recheck_stale

@@ -10,11 +10,11 @@ from curator.catalog import funnel, releases
 from curator.catalog.states import Chains, standing_verdicts
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.corpus import Snapshot
-from curator.release.draft import Draft
-from curator.release.plan import Plan
-from curator.release.shapes import Agreement, Changes, Entry, History, Listening, Omission, Step
-from curator.release.trimming import Reason
+from curator.release.schema import Agreement, Changes, Entry, History, Listening, Omission, Step
+from curator.release.selection.draft import Draft
+from curator.release.selection.plan import Plan
+from curator.release.selection.snapshot import Snapshot
+from curator.release.selection.trimming import Reason
 from curator.review.agreement import agreement_of
 from curator.review.listening import listening_of
 from curator.rules.consensus import State

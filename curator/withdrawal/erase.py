@@ -1,9 +1,7 @@
 """Delete every trace of one person. Each step can be done twice, and the catalog, which finds them, goes last."""
 
-from collections.abc import Collection
 from pathlib import Path
 
-from curator import timestamps
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import migrate, people, releases, tombstones, withdrawal
 from curator.catalog.engine import Catalog
@@ -12,9 +10,8 @@ from curator.errors import CuratorError
 from curator.intake.workspace import sweep
 from curator.progress import Failures, track
 from curator.project import ProjectFolder
-from curator.release import documents, layout, scores
-from curator.release.shapes import SPLITS, Fingerprint, Withdrawal
-from curator.release.traces import Traces, tombstone_keys
+from curator.release.removal import remove_clips
+from curator.withdrawal.find import Traces, tombstone_keys
 
 LEFT = "It may still name them: delete it if you can do without it."
 
@@ -48,7 +45,7 @@ def withdraw_person(project: ProjectFolder, traces: Traces) -> Failures:
         cache.forget(traces.wav_sha256s)
     for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
         try:
-            _remove_from_release(release, traces.clips_in(release))
+            remove_clips(release, traces.clips_in(release))
         except CuratorError as error:
             failures.add(str(release), f"{error.message} {LEFT}")
     for path in traces.files:
@@ -80,25 +77,6 @@ def _fingerprint_if_readable(path: Path) -> bytes | None:
         return fingerprint_wav(path)
     except CuratorError:
         return None
-
-
-def _remove_from_release(release: Path, clips: Collection[str]) -> None:
-    for split in SPLITS:
-        for path in (release / split).glob("*.wav"):
-            if path.name.partition("-")[0] in clips:
-                path.unlink()
-    record, before = layout.read_record(release), layout.read_manifest(release)
-    fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
-    runner = documents.runner_hashes(layout.read_checksums(release))
-    entries = [entry for entry in before if entry.clip not in clips]
-    noted = {clip for each in record.withdrawals for clip in each.clips}
-    if fresh := sorted(set(clips) - noted):
-        hashes = {"manifest_before": record.manifest_sha256, "manifest_after": layout.manifest_hash(entries)}
-        record.withdrawals.append(Withdrawal(date=timestamps.now()[:10], clips=fresh, **hashes))
-        record.manifest_sha256 = hashes["manifest_after"]
-        for run in scores.runs_of(release):
-            scores.mark(run, scores.WITHDRAWN, "the release no longer holds all of it. Score the release again.")
-    documents.write_documents(release, record, entries, fingerprints, runner)
 
 
 def _erase_from_backup(backup: Catalog, erasure: Erasure) -> None:

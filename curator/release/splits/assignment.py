@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from curator.release.shapes import SPLITS
+from curator.release.schema import SPLITS
 from curator.rules.names import digest
 
 AT_ONCE = 8  # groups whose 6,561 placements are all tried together

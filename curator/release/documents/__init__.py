@@ -1,0 +1,1 @@
+"""What people read in a release: the datasheet, the dataset card, the credits and the citation."""

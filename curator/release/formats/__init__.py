@@ -1,0 +1,1 @@
+"""What other programs load from a release. All their paths are relative to its folder."""

@@ -1,0 +1,1 @@
+"""Decide who must stay together, and in which split."""

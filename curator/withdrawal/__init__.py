@@ -1,0 +1,1 @@
+"""Find, erase and bar a person, across the whole project."""
