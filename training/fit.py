@@ -86,8 +86,8 @@ def export(network: Network, path: Path) -> None:
             example,
             str(scratch),
             input_names=["coarse", "fine"],
-            output_names=["chances"],
-            dynamic_axes={"coarse": {1: "frames"}, "fine": {1: "steps"}, "chances": {1: "steps"}},
+            output_names=["probabilities"],
+            dynamic_axes={"coarse": {1: "frames"}, "fine": {1: "steps"}, "probabilities": {1: "steps"}},
             opset_version=18,
             dynamo=False,
         )

@@ -62,7 +62,7 @@ class Network(nn.Module):
 
 
 class Detector(nn.Module):
-    """What ships: magnitudes in, and for each step the chances of whisper, voiced speech and music out."""
+    """What ships: magnitudes in, and for each step the probabilities of whisper, voiced speech and music out."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()

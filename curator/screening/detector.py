@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 WEIGHTS = Path(__file__).with_name("detector.onnx")
-WHISPER, VOICED, MUSIC = range(3)  # the columns of the chances
+WHISPER, VOICED, MUSIC = range(3)  # the columns of the probabilities
 FINE_BINS = 640  # up to 4 kHz
 CONTEXT_STEPS = 32  # as far as the network looks to either side
 BATCH_STEPS = 512
@@ -42,7 +42,7 @@ class Detector:
         self._coarse: list[Floats] = []
         self._fine: list[Floats] = []
         self._decided = 0  # how many of the steps held are there only as context
-        self._chances = [np.empty((0, 3), np.float32)]
+        self._probabilities = [np.empty((0, 3), np.float32)]
 
     def add(self, samples: Floats, spectrum: Floats) -> None:
         if sum(map(len, self._fine)) >= BATCH_STEPS:
@@ -51,17 +51,17 @@ class Detector:
         self._fine.append(fine_spectrogram(samples))
 
     def finish(self) -> Floats:
-        """Return a row of chances for each step."""
+        """Return a row of probabilities for each step."""
         if self._fine:
             self._decide(leave=0)
-        return np.concatenate(self._chances)
+        return np.concatenate(self._probabilities)
 
     def _decide(self, leave: int) -> None:
         coarse, fine = np.concatenate(self._coarse), np.concatenate(self._fine)
         steps = len(fine)
         if (missing := CONTEXT_STEPS - steps) > 0:
             coarse, fine = np.pad(coarse, ((0, missing * _FRAMES), (0, 0))), np.pad(fine, ((0, missing), (0, 0)))
-        chances = _session().run(None, {"coarse": coarse[None], "fine": fine[None]})[0][0]
-        self._chances.append(chances[self._decided : steps - leave].copy())
+        probabilities = _session().run(None, {"coarse": coarse[None], "fine": fine[None]})[0][0]
+        self._probabilities.append(probabilities[self._decided : steps - leave].copy())
         self._coarse, self._fine = [coarse[-2 * CONTEXT_STEPS * _FRAMES :]], [fine[-2 * CONTEXT_STEPS :]]
         self._decided = CONTEXT_STEPS

@@ -36,11 +36,11 @@ def step_levels(samples: Floats, spectrum: Floats) -> NDArray[np.void]:
 
 
 def find_flags(
-    chances: Floats, labels: NDArray[np.int_], levels: NDArray[np.void], fingerprint: Fingerprint, seconds: float
+    probabilities: Floats, labels: NDArray[np.int_], levels: NDArray[np.void], fingerprint: Fingerprint, seconds: float
 ) -> tuple[Flag, ...]:
-    speech, music = np.isin(labels, (WHISPER, VOICED)), music_playing(chances)
+    speech, music = np.isin(labels, (WHISPER, VOICED)), music_playing(probabilities)
     suspicions: dict[FlagKind, tuple[Mask, NDArray]] = {
-        "music": (music, chances[:, MUSIC]),
+        "music": (music, probabilities[:, MUSIC]),
         "noise": _noise(levels, speech, music),
         "clipping": _clipping(levels, speech),
         "narrow_bandwidth": _narrow_bandwidth(levels, speech),

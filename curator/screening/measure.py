@@ -26,11 +26,11 @@ def measure(blocks: Iterable[Floats]) -> tuple[Measurements, bytes]:
     seconds, fingerprint = pieces.samples / RATE, fingerprinter.finish(pieces.samples)
     if not levels:
         return Measurements(seconds=0, whisper_seconds=0), bytes(fingerprint)
-    chances = detector.finish()
-    labels = timeline.label_steps(chances)
+    probabilities = detector.finish()
+    labels = timeline.label_steps(probabilities)
     spans = timeline.spans(labels, seconds)
     whisper = sum(span.end - span.start for span in spans if span.label == "whisper")
-    found = flags.find_flags(chances, labels, np.concatenate(levels), fingerprint, seconds)
+    found = flags.find_flags(probabilities, labels, np.concatenate(levels), fingerprint, seconds)
     measured = Measurements(seconds=seconds, whisper_seconds=min(round(whisper, 2), seconds), flags=found, spans=spans)
     return measured, bytes(fingerprint)
 

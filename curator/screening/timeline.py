@@ -1,4 +1,4 @@
-"""Turn the detector's chances into labelled stretches of time."""
+"""Turn the detector's probabilities into labelled stretches of time."""
 
 from typing import get_args
 
@@ -38,20 +38,20 @@ def anchored(possible: Mask, certain: Mask, seconds: float) -> Mask:
     return kept
 
 
-def music_playing(chances: Floats) -> Mask:
+def music_playing(probabilities: Floats) -> Mask:
     """Mark where music plays, alone or under speech."""
-    chance = smoothed(chances[:, MUSIC], 2)
-    needed = np.clip(len(chance) * STEP / RATE * 0.4, 3, MUSIC_SECONDS)  # a short recording can't give as much
-    return anchored(bridged(chance > 0.5, steps(2)), chance > 0.8, needed)
+    probability = smoothed(probabilities[:, MUSIC], 2)
+    needed = np.clip(len(probability) * STEP / RATE * 0.4, 3, MUSIC_SECONDS)  # a short recording can't give as much
+    return anchored(bridged(probability > 0.5, steps(2)), probability > 0.8, needed)
 
 
-def label_steps(chances: Floats) -> NDArray[np.int_]:
-    spoken = chances[:, WHISPER] + chances[:, VOICED]
+def label_steps(probabilities: Floats) -> NDArray[np.int_]:
+    spoken = probabilities[:, WHISPER] + probabilities[:, VOICED]
     speech = anchored(bridged(spoken > 0.3, steps(LONGEST_PAUSE_SECONDS)), spoken > 0.8, 0.3)
-    labels = np.where(music_playing(chances), MUSIC, OTHER)
+    labels = np.where(music_playing(probabilities), MUSIC, OTHER)
     for start, end in runs(speech):
         # A consonant is unvoiced in any speech, so the words around it decide.
-        leaning = smoothed(chances[start:end, WHISPER] - chances[start:end, VOICED], 1.2)
+        leaning = smoothed(probabilities[start:end, WHISPER] - probabilities[start:end, VOICED], 1.2)
         labels[start:end] = np.where(leaning > 0, WHISPER, VOICED)
     return labels
 

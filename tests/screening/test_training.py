@@ -28,9 +28,9 @@ def test_training_reads_only_open_rows_and_writes_weights_that_run(tmp_path, mon
     assert CliRunner().invoke(main, list(map(str, [tmp_path, *options])), catch_exceptions=False).exit_code == 0
 
     inputs = {"coarse": np.ones((1, 320, 320), "f4"), "fine": np.ones((1, 40, 640), "f4")}
-    (chances,) = onnxruntime.InferenceSession(tmp_path / "new.onnx").run(None, inputs)
-    assert chances.shape == (1, 40, 3)
-    assert ((chances >= 0) & (chances <= 1)).all()
+    (probabilities,) = onnxruntime.InferenceSession(tmp_path / "new.onnx").run(None, inputs)
+    assert probabilities.shape == (1, 40, 3)
+    assert ((probabilities >= 0) & (probabilities <= 1)).all()
 
 
 def test_a_third_of_the_open_sounds_and_music_is_held_out():
