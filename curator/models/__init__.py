@@ -1,0 +1,1 @@
+"""Pretrained models: getting them, and running Whisper."""
