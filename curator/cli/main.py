@@ -18,7 +18,13 @@ from curator.text import suggestion
 SECTIONS = {
     "Set up": {"init": "setup", "demo": "demo", "doctor": "setup"},
     "Collect": {"search": "search", "fetch": "fetch", "add": "intake", "screen": "screen", "inspect": "screen"},
-    "Judge": dict.fromkeys(["review", "packet", "verdicts", "agreement", "adjudicate"], "review"),
+    "Judge": {
+        "review": "review",
+        "packet": "packet",
+        "verdicts": "verdicts",
+        "agreement": "verdicts",
+        "adjudicate": "review",
+    },
     "Look": dict.fromkeys(["status", "list", "query"], "reports"),
     "Publish": dict.fromkeys(["export", "verify", "rebuild"], "release"),
     "Score": dict.fromkeys(["baseline", "predict", "score"], "baseline"),

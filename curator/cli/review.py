@@ -1,9 +1,8 @@
-"""`review`, `packet`, `verdicts`, `agreement` and `adjudicate`."""
+"""`review` and `adjudicate`."""
 
 import gc
 import shlex
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,31 +10,17 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
-from curator.cli.output import json_option, print_json, print_line, print_table
+from curator.cli.output import print_table
+from curator.cli.review_options import A_FILE, as_option, chosen_language, language_option
 from curator.errors import CuratorError
 from curator.progress import Failures, next_step, say
 from curator.review.auditors import auditor_name
-from curator.text import clock, counted
+from curator.text import counted
 
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.review.adjudication import Dispute
-    from curator.review.agreement import Figures
-    from curator.review.cases import Desk
-
-A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-# Eager, so that `curator review ana` is told of --as, and not that there is no file ana.
-as_option = click.option(
-    "--as", "name", metavar="NAME", required=True, is_eager=True, help="Who is judging. Case does not matter."
-)
-language_option = click.option("--language", metavar="LANGUAGE", help="Only the clips claimed to be in this language.")
-
-
-def _code(project: "ProjectFolder", language: str | None) -> str | None:
-    from curator.rules.languages import language_code
-
-    return language_code(language, project.settings.languages) if language else None
+    from curator.review.assignment import Assignment
 
 
 def _need_terminal(otherwise: str) -> None:
@@ -56,140 +41,41 @@ def review(packet_file: Path | None, name: str, language: str | None, unassisted
     gc.set_threshold(20_000)  # the imports leave little garbage, and looking for it delays the first screen
     auditor = auditor_name(name)
     if packet_file:
-        from curator.review.packet_desk import packet_desk
+        from curator.review.packets.assignment import packet_assignment
 
         failures = Failures()
-        with packet_desk(packet_file, auditor, language, failures) as desk:
-            _sit(desk, not unassisted)
-        if desk.answers:
-            command = f"curator verdicts import {shlex.quote(desk.path.name)} --as {shlex.quote(auditor)}"
-            say(f"Next: send {desk.path} back. In the project, `{command}` takes it in.")
+        with packet_assignment(packet_file, auditor, language, failures) as assignment:
+            _sit(assignment, not unassisted)
+        if assignment.answers:
+            command = f"curator verdicts import {shlex.quote(assignment.path.name)} --as {shlex.quote(auditor)}"
+            say(f"Next: send {assignment.path} back. In the project, `{command}` takes it in.")
         failures.raise_if_any("Ask for the packet again; your verdicts on the other clips are kept.")
         return
-    from curator.review.project_desk import screened_desk
+    from curator.review.project_assignment import screened_assignment
 
     project = open_project()
-    if _sit(screened_desk(project, auditor, _code(project, language)), not unassisted):
+    if _sit(screened_assignment(project, auditor, chosen_language(project, language)), not unassisted):
         project.back_up()
     next_step("`curator status` shows what is left, and what to do about it.")
 
 
-def _sit(desk: "Desk", assisted: bool) -> bool:
+def _sit(assignment: "Assignment", assisted: bool) -> bool:
     """Show the review screen, and say whether anything was saved."""
-    if not desk.plan and not desk.answers:
-        say(f"No clip waits for {desk.auditor}.")
+    if not assignment.plan and not assignment.answers:
+        say(f"No clip waits for {assignment.auditor}.")
         return False
     _need_terminal("give verdicts as a table with `curator verdicts import`")
     from curator.audio.playback import Player
-    from curator.review.sitting import Sitting
+    from curator.review.session import ReviewSession
     from curator.tui.app import run_screen
     from curator.tui.review_screen import ReviewScreen
 
-    sitting = Sitting(desk, Player(), assisted)
-    run_screen(ReviewScreen(sitting), sitting.player, sitting.advance)
-    sitting.keep_listening()
-    left = len(sitting.queue) + sitting.skipped
-    say(f"{desk.auditor} answered {counted(sitting.answered_now, 'clip')} in this sitting; {left:,} left.")
-    return sitting.changed
-
-
-@click.command()
-@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--for", "name", metavar="NAME", required=True, help="The auditor who will judge it.")
-@language_option
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N clips of their queue.")
-def packet(out: Path, name: str, language: str | None, limit: int | None) -> None:
-    """Write one file that lets an auditor work on another computer.
-
-    It holds their clips, the measurements and the criteria, and nobody's verdicts. It leaves out the clips in their
-    earlier packets, except that a packet replaces the one of the same name.
-    """
-    from curator.review.packing import pack
-    from curator.rules.spans import RATE
-
-    auditor, project, failures = auditor_name(name), open_project(), Failures()
-    packed = pack(project, auditor, out, _code(project, language), limit, failures)
-    length = clock(sum(facts.samples for facts in packed) / RATE)
-    say(f"Wrote {out}: {counted(len(packed), 'clip')}, {length} of audio, {out.stat().st_size / 1e6:,.1f} MB.")
-    say(f"Next: send it to {auditor}, who runs `curator review --as {shlex.quote(auditor)} {shlex.quote(out.name)}`.")
-    failures.raise_if_any()
-
-
-@click.group()
-def verdicts() -> None:
-    """Bring in verdicts from a table or a returned packet."""
-
-
-@verdicts.command("import")
-@click.argument("file", type=A_FILE)
-@as_option
-@click.option("--scripted", is_flag=True, help="A program made this table, not a listener. Datasheets say so.")
-def import_(file: Path, name: str, scripted: bool) -> None:
-    """Record the verdicts in a table, or in the file that a packet's auditor sent back.
-
-    A table has the columns clip and verdict (valid, invalid or unsure), and optionally reason, language and note.
-    A bad table changes nothing, and neither does importing a file twice.
-    """
-    from curator.review.importing import import_verdicts
-    from curator.review.verdict_table import import_table
-
-    auditor, project, failures = auditor_name(name), open_project(), Failures()
-    if scripted:
-        imported = import_table(project, file, auditor, "scripted")
-    else:
-        imported = import_verdicts(project, file, auditor, failures)
-    if imported.new:
-        project.back_up()
-    passed_over = {"already on record": imported.known, "blank": imported.blank, "withdrawn": imported.withdrawn}
-    remarks = [f"{number:,} {kind}" for kind, number in passed_over.items() if number]
-    say("; ".join([f"Recorded {counted(imported.new, 'verdict')} by {auditor}", *remarks]) + ".")
-    if imported.older_criteria:
-        say("The criteria have changed since the packet was made. A new packet will hold the clips that this reopens.")
-    next_step("`curator status` shows what is left to judge, and `curator agreement` how far the auditors agree.")
-    failures.raise_if_any()
-
-
-@click.command()
-@language_option
-@json_option
-def agreement(language: str | None, as_json: bool) -> None:
-    """Show how far the auditors agree.
-
-    It counts the clips that two have decided, by the verdicts as they stood before either could see the other's.
-    """
-    from curator.review.agreement import agreement_of
-
-    project = open_project()
-    found = agreement_of(project, _code(project, language))
-    if as_json:
-        print_json(asdict(found))
-    elif not found.overall.clips:
-        print_line("No clip has been decided by two auditors yet.")
-    else:
-        many = len(found.auditors) > 2
-        rows = {"overall": found.overall}
-        rows |= {f"criterion {name}": figures for name, figures in found.by_criterion.items()}
-        rows |= {f"language {code}": figures for code, figures in found.by_language.items()}
-        rows |= {"language named": found.on_language} | (found.by_pair if many else {})
-        print_line(f"Auditors: {', '.join(found.auditors)}")
-        header = ["", "clips", "raw", "kappa", "95% interval", "AC1", *(["alpha"] if many else [])]
-        print_table(header, [[name, *_figure_cells(figures)][: len(header)] for name, figures in rows.items()])
-        if any(figures.raw == 1 and figures.kappa is None and figures.alpha is None for figures in rows.values()):
-            say("Kappa is undefined where all gave one and the same answer throughout: read raw agreement and AC1.")
-    next_step(
-        "`curator adjudicate --as NAME` settles disputes." if found.overall.clips else "`curator review --as NAME`."
-    )
-
-
-def _figure_cells(figures: "Figures") -> list[object]:
-    def shown(value: float | None) -> str | None:
-        return None if value is None else f"{value:5.2f}"
-
-    if figures.raw is None:
-        return [0, None, None, None, None, None]
-    kappa = shown(figures.kappa) or ("undefined" if figures.alpha is None else None)
-    interval = None if figures.kappa is None else f"{shown(figures.kappa_low)} to {figures.kappa_high:.2f}"
-    return [figures.clips, f"{figures.raw:6.1%}", kappa, interval, shown(figures.ac1), shown(figures.alpha)]
+    session = ReviewSession(assignment, Player(), assisted)
+    run_screen(ReviewScreen(session), session.player, session.advance)
+    session.keep_listening()
+    left = len(session.queue) + session.skipped
+    say(f"{assignment.auditor} answered {counted(session.answered_now, 'clip')} in this session; {left:,} left.")
+    return session.changed
 
 
 @click.command(cls=DashTolerant)
@@ -214,7 +100,7 @@ def adjudicate(
     signer, project = auditor_name(name), open_project()
     disputes = [adjudication.find_dispute(project, clip)] if clip else adjudication.open_disputes(project, signer)
     if accept is not None:
-        say(adjudication.sign(project, disputes[0], signer, accept, reason or "", _code(project, language)))
+        say(adjudication.sign(project, disputes[0], signer, accept, reason or "", chosen_language(project, language)))
         project.back_up()
     elif not disputes:
         say("No clip is in dispute.")
@@ -224,7 +110,7 @@ def adjudicate(
         return
     else:
         _need_terminal("use --list, and then CLIP with --accept or --reject and --reason")
-        _hear(project, signer, [dispute.case.facts.id for dispute in disputes])
+        _hear(project, signer, [dispute.clip.info.id for dispute in disputes])
     next_step("`curator status` shows what is left, and `curator export VERSION` writes a release.")
 
 
@@ -233,25 +119,25 @@ def _print_disputes(disputes: "list[Dispute]") -> None:
 
     rows: list[list[object]] = []
     for dispute in disputes:
-        facts = dispute.case.facts
+        info = dispute.clip.info
         for side in dispute.sides:
             excluded = [f"excluded {show_span(span)}" for span in side.excluded]
             details = "; ".join(filter(None, [", ".join(side.failed), side.note, *excluded, "revised" * side.revised]))
-            rows.append([facts.id, facts.name, side.auditor, side.decision, side.language, details])
+            rows.append([info.id, info.name, side.auditor, side.decision, side.language, details])
         for each in dispute.signatures.values():
             ruling = "signed accept" if each.accept else "signed reject"
-            rows.append([facts.id, facts.name, each.signer, ruling, each.language, each.reason])
+            rows.append([info.id, info.name, each.signer, ruling, each.language, each.reason])
     print_table(["clip", "name", "by", "verdict", "language", "why"], rows)
 
 
 def _hear(project: "ProjectFolder", signer: str, clip_ids: list[str]) -> None:
     from curator.audio.playback import Player
-    from curator.review.hearing import Hearing
+    from curator.review.adjudication_session import AdjudicationSession
     from curator.tui.adjudication_screen import AdjudicationScreen
     from curator.tui.app import run_screen
 
-    hearing = Hearing(project, signer, clip_ids, Player())
-    run_screen(AdjudicationScreen(hearing), hearing.player, hearing.move)
-    if hearing.signed:
+    session = AdjudicationSession(project, signer, clip_ids, Player())
+    run_screen(AdjudicationScreen(session), session.player, session.move)
+    if session.signed:
         project.back_up()
-    say(f"{signer} gave {counted(hearing.signed, 'signature')}.")
+    say(f"{signer} gave {counted(session.signed, 'signature')}.")

@@ -8,9 +8,9 @@ from curator.catalog.states import signatures_on, standing_verdicts
 from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
+from curator.review.assignment import ReviewClip
 from curator.review.auditors import refuse_near_miss
-from curator.review.cases import Case
-from curator.review.project_desk import read_case, refuse_if_replaced
+from curator.review.project_assignment import read_review_clip, refuse_if_replaced
 from curator.rules import spans
 from curator.rules.consensus import Signature, State, dispute_id
 from curator.rules.spans import RATE, Span
@@ -21,7 +21,7 @@ from curator.text import clock
 @dataclass(frozen=True)
 class Dispute:
     id: str
-    case: Case
+    clip: ReviewClip
     sides: list[Verdict]
     involved: set[str]  # everyone who has decided on it, now or before
     signatures: dict[str, Signature]  # each signer's last, on these very verdicts
@@ -60,24 +60,24 @@ def find_dispute(project: ProjectFolder, typed: str) -> Dispute:
 
 
 def read_dispute(project: ProjectFolder, clip_id: str) -> Dispute | None:
-    case = read_case(project, clip_id)
+    clip = read_review_clip(project, clip_id)
     with project.reading() as db:
         chains, signatures = standing_verdicts(db, clip_id).get(clip_id, {}), signatures_on(db, clip_id)
     sides = [verdict for _, verdict in sorted(latest(chains).items())]
-    if case is None or len(sides) < 2:
+    if clip is None or len(sides) < 2:
         return None
     name = dispute_id(chains)
     involved = {auditor for auditor, chain in chains.items() if any(verdict.decided for verdict in chain)}
     current = {signature.signer: signature for signature in signatures if signature.dispute == name}
-    return Dispute(name, case, sides, involved, current, _cause(sides, case, project.settings.review.min_seconds))
+    return Dispute(name, clip, sides, involved, current, _cause(sides, clip, project.settings.review.min_seconds))
 
 
-def _cause(sides: Sequence[Verdict], case: Case, min_seconds: float) -> str:
+def _cause(sides: Sequence[Verdict], clip: ReviewClip, min_seconds: float) -> str:
     if any(side.decision is Decision.INVALID for side in sides):
         return "the verdicts differ"
     if len({side.language for side in sides}) > 1:
         return "the languages differ"
-    if kept_seconds([span for side in sides for span in side.excluded], case.facts.samples) < min_seconds:
+    if kept_seconds([span for side in sides for span in side.excluded], clip.info.samples) < min_seconds:
         return f"under {clock(min_seconds)} is left that all approved"
     return "a verdict was revised after both had decided"
 
@@ -89,7 +89,7 @@ def kept_seconds(excluded: Sequence[Span], samples: int) -> float:
 def refuse_unacceptable(
     project: ProjectFolder, dispute: Dispute, language: str | None, excluded: Sequence[Span]
 ) -> None:
-    kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.case.facts.samples), project.settings.review
+    kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.clip.info.samples), project.settings.review
     if kept < floor.min_seconds:
         cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
         raise CuratorError(cause, "Reject it, or have the exclusions revised in `curator review`.")
@@ -107,7 +107,7 @@ def sign(
     excluded: Sequence[Span] = (),
 ) -> str:
     """Record the signature, and say in a sentence where that leaves the clip."""
-    facts, language = dispute.case.facts, language or dispute.plain_language
+    info, language = dispute.clip.info, language or dispute.plain_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
     refuse_near_miss(signer, dispute.involved)
@@ -116,17 +116,17 @@ def sign(
     signature = Signature(
         signer=signer,
         accept=accept,
-        language=language or facts.language,
+        language=language or info.language,
         reason=reason.strip(),
         dispute=dispute.id,
         excluded=tuple(excluded),
     )
     with project.writing() as db:
-        refuse_if_replaced(db, facts)
-        if dispute_id(standing_verdicts(db, facts.id).get(facts.id, {})) != dispute.id:
+        refuse_if_replaced(db, info)
+        if dispute_id(standing_verdicts(db, info.id).get(info.id, {})) != dispute.id:
             raise CuratorError("A verdict changed while you listened.", "Run `curator adjudicate` again.")
-        record_signature(db, facts.id, signature)
-        state = clips.get_clip(db, facts.id).state
+        record_signature(db, info.id, signature)
+        state = clips.get_clip(db, info.id).state
     if state != State.DISPUTED:
         return f"Signed. The clip is {state}."
     others = " and ".join(side.auditor for side in dispute.sides if side.auditor != signer)

@@ -10,8 +10,8 @@ from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.progress import Failures
 from curator.project import ProjectFolder
-from curator.review.packet import is_tar
-from curator.review.returned import is_json, read_returned, returned_path
+from curator.review.packets.packet import is_tar
+from curator.review.packets.returned import is_json, read_returned, returned_path
 from curator.review.verdict_table import Imported, import_table
 from curator.rules.verdicts import Verdict
 

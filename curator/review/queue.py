@@ -8,7 +8,7 @@ from curator.rules.verdicts import Decision, Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class QueueEntry:
     id: str
     language: str
     person: str
@@ -19,7 +19,7 @@ class Entry:
     may_ship: bool = True
 
 
-def plan_queue(entries: Iterable[Entry], own: Mapping[str, Verdict], min_seconds: float) -> list[str]:
+def plan_queue(entries: Iterable[QueueEntry], own: Mapping[str, Verdict], min_seconds: float) -> list[str]:
     """Order the clips that this auditor has not decided.
 
     Everyone's first clip comes before anyone's second. Within such a turn the language with the fewest
@@ -56,10 +56,10 @@ def answered_first(plan: Iterable[str], waiting: Mapping[str, bool], own: Mappin
     return sorted((clip for clip in plan if clip in waiting), key=lambda clip: (clip in own, not waiting[clip]))
 
 
-def _hopeless(entry: Entry, min_seconds: float) -> bool:
+def _hopeless(entry: QueueEntry, min_seconds: float) -> bool:
     return entry.seconds < min_seconds or not entry.playable or not entry.may_ship
 
 
-def _doubt(entry: Entry, min_seconds: float) -> tuple[bool, bool, float, str]:
+def _doubt(entry: QueueEntry, min_seconds: float) -> tuple[bool, bool, float, str]:
     whisper = entry.whisper_seconds or 0
     return _hopeless(entry, min_seconds), whisper < min_seconds, -whisper / entry.seconds, entry.id

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from curator.audio.playback import Player, Run
 from curator.errors import CuratorError
+from curator.review.assignment import ReviewClip
 from curator.review.audition import labelled, plan_audition, stretches, suspicions, without_hints
-from curator.review.cases import Case
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 
@@ -14,13 +14,13 @@ VOLUME_RANGE_DB = 24
 
 class Transport:
     def __init__(
-        self, player: Player, case: Case, assisted: bool, heard: Sequence[Span] = (), volume_db: int = 0
+        self, player: Player, clip: ReviewClip, assisted: bool, heard: Sequence[Span] = (), volume_db: int = 0
     ) -> None:
-        self.case = case
-        self.samples = case.facts.samples
+        self.clip = clip
+        self.samples = clip.info.samples
         self.volume_db = volume_db
-        self.hints = case.measurements if assisted else None
-        excerpts = plan_audition(self.samples, case.facts.sha256, case.measurements)
+        self.hints = clip.measurements if assisted else None
+        excerpts = plan_audition(self.samples, clip.info.sha256, clip.measurements)
         self.excerpts = excerpts if assisted else without_hints(excerpts)
         self.suspicions = sorted(suspicions(self.hints), key=lambda suspicion: suspicion.listen_at)
         self.whisper = labelled(self.hints, "whisper")
@@ -32,7 +32,7 @@ class Transport:
         self._position = self.excerpts[0].start
         self.audio_fault: CuratorError | None = None
         try:
-            case.recording.read(self.samples - 1, self.samples)
+            clip.recording.read(self.samples - 1, self.samples)
         except CuratorError as error:
             self.audio_fault = error
 
@@ -82,7 +82,7 @@ class Transport:
             present, *later = self.excerpts[self._excerpt :]
             ahead = [(self._position, present.end), *((excerpt.start, excerpt.end) for excerpt in later)]
         if self._position < self.samples and not self.audio_fault:
-            self._run = self._player.run = Run(self.case.recording, ahead, self.volume_db)
+            self._run = self._player.run = Run(self.clip.recording, ahead, self.volume_db)
 
     def toggle(self) -> None:
         if self.playing:

@@ -12,9 +12,9 @@ from curator.catalog.review import auditors, own_history
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
+from curator.review.assignment import following
 from curator.review.auditors import refuse_near_miss
-from curator.review.cases import following
-from curator.review.project_desk import recall
+from curator.review.project_assignment import recall
 from curator.rules import names
 from curator.rules.languages import language_code
 from curator.rules.verdicts import Decision, Verdict

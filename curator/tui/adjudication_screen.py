@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from curator.review.adjudication import Dispute
-from curator.review.hearing import Hearing
+from curator.review.adjudication_session import AdjudicationSession
 from curator.review.times import show_span
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -32,47 +32,47 @@ class AdjudicationScreen(ListeningScreen):
     BINDINGS = keys.bindings(JUDGE)
     WITHOUT_A_CLIP = {"help", "leave", "move"}
 
-    def __init__(self, hearing: Hearing) -> None:
-        super().__init__(hearing.brief)
-        self.hearing = hearing
+    def __init__(self, session: AdjudicationSession) -> None:
+        super().__init__(session.guidelines)
+        self.session = session
 
     @property
     def transport(self) -> Transport | None:
-        return self.hearing.transport
+        return self.session.transport
 
     @property
     def _dispute(self) -> Dispute:
-        assert self.hearing.dispute
-        return self.hearing.dispute
+        assert self.session.dispute
+        return self.session.dispute
 
     @property
     def excluded(self) -> Sequence[Span]:
-        return spans.union([*self._dispute.excluded, *self.hearing.excluded])
+        return spans.union([*self._dispute.excluded, *self.session.excluded])
 
     def exclude(self, stretches: Sequence[Span]) -> None:
-        self.hearing.excluded = spans.union([*self.hearing.excluded, *stretches])
+        self.session.excluded = spans.union([*self.session.excluded, *stretches])
 
     def correct_language(self, code: str) -> None:
-        self.hearing.language = code
+        self.session.language = code
 
     def compose_side(self) -> ComposeResult:
         yield Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel")
         yield Lines(self.with_clip(self._paint_sides), "sides", "Verdicts", "panel")
 
     def paint_header(self, width: int, height: int) -> list[Text]:
-        hearing = self.hearing
-        left = words((f"Adjudicate as {hearing.signer}", "bold"))
-        if hearing.dispute is None:
+        session = self.hearing
+        left = words((f"Adjudicate as {session.signer}", "bold"))
+        if session.dispute is None:
             return [left]
-        role = ", one of its auditors" if hearing.signer in hearing.dispute.involved else ", a third person"
-        return [spread(left + words(role), words(f"dispute {hearing.index + 1} of {len(hearing.clip_ids)}"), width)]
+        role = ", one of its auditors" if session.signer in session.dispute.involved else ", a third person"
+        return [spread(left + words(role), words(f"dispute {session.index + 1} of {len(session.clip_ids)}"), width)]
 
     def paint_ending(self, width: int, height: int) -> list[Text]:
-        signed = f"You gave {counted(self.hearing.signed, 'signature')}."
+        signed = f"You gave {counted(self.session.signed, 'signature')}."
         return centred([words(("That was the last dispute.", "bold")), Text(), words(signed)], width, height)
 
     def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
-        return panels.clip_lines(transport, self.brief, self.hearing.language, self.excluded, "", width, height)
+        return panels.clip_lines(transport, self.guidelines, self.session.language, self.excluded, "", width, height)
 
     def _paint_sides(self, transport: Transport, width: int, height: int) -> list[Text]:
         for most in (8, 3, 2, 1):
@@ -92,22 +92,22 @@ class AdjudicationScreen(ListeningScreen):
         return lines
 
     def action_clear(self) -> None:
-        self.hearing.excluded = []
+        self.session.excluded = []
         self.say("The auditors' own exclusions stay.")
 
     def action_move(self, step: int) -> None:
-        self.hearing.move(step)
+        self.session.move(step)
 
     def action_read(self) -> None:
         self.sheet.open(Page("Verdicts", [row for line in self._arguments() for row in (line, Text())]))
 
     def action_rule(self, accept: bool) -> None:
         if accept:
-            self.hearing.check_acceptable()
-        alone = self.hearing.signer not in self._dispute.involved
+            self.session.check_acceptable()
+        alone = self.session.signer not in self._dispute.involved
         advice = "Your signature alone settles it." if alone else "It is settled once every auditor signs the same."
         title = f"{'Accept' if accept else 'Reject'}: why?"
-        self.sheet.open(Prompt(title, advice, lambda reason: self.say(self.hearing.sign(accept, reason))))
+        self.sheet.open(Prompt(title, advice, lambda reason: self.say(self.session.sign(accept, reason))))
 
 
 def _side(verdict: Verdict) -> Text:

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.widgets import Input
 
 from curator.errors import CuratorError
-from curator.review.cases import MAX_NOTE_LENGTH
+from curator.review.assignment import MAX_NOTE_LENGTH
 from curator.rules.names import folded
 from curator.text import inert
 from curator.tui import palette

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from curator.errors import CuratorError
-from curator.review.cases import Brief
+from curator.review.assignment import Guidelines
 from curator.review.times import parse_span, parse_time, show_span
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -41,9 +41,9 @@ class ListeningScreen(Screen[None]):
     JUDGE: tuple[keys.Key, ...] = ()
     WITHOUT_A_CLIP = {"help", "leave"}  # the actions that make sense once the queue is empty
 
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, guidelines: Guidelines) -> None:
         super().__init__()
-        self.brief = brief
+        self.guidelines = guidelines
         self.sheet = Sheet()
         self._mark: tuple[Transport, int] | None = None
         self._message = Text()
@@ -245,12 +245,12 @@ class ListeningScreen(Screen[None]):
         def named(code: str) -> str:
             return f"{code:3} {language_name(code)}"
 
-        codes, claimed = self.brief.languages, self._clip.case.facts.language
+        codes, claimed = self.guidelines.languages, self._clip.clip.info.language
         choices, start = [Choice(code, named(code)) for code in codes], codes.index(claimed) if claimed in codes else 0
         self.sheet.open(Picker("Language", choices, lambda code: words(named(code)), self.correct_language, start))
 
     def action_help(self) -> None:
-        criteria = [words(f"{number}. {each.text}") for number, each in enumerate(self.brief.criteria.values(), 1)]
+        criteria = [words(f"{number}. {each.text}") for number, each in enumerate(self.guidelines.criteria.values(), 1)]
         lines = [*keys.help_lines(self.JUDGE), Text(), *map(words, LEGEND), Text(), words(("Criteria", "bold"))]
         self.sheet.open(Page("Keys", lines + criteria))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from curator.review.cases import Brief, Facts
+from curator.review.assignment import ClipInfo, Guidelines
 from curator.review.times import show_span
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -39,51 +39,51 @@ def status_line(transport: Transport, width: int) -> Text:
 
 def clip_lines(
     transport: Transport,
-    brief: Brief,
+    guidelines: Guidelines,
     language: str | None,
     excluded: Sequence[Span],
     note: str,
     width: int,
     height: int,
 ) -> list[Text]:
-    facts = transport.case.facts
-    kept = spans.total_samples(spans.complement(excluded, facts.samples)) / RATE
-    length = words(clock(kept), f" of {clock(facts.samples / RATE)} kept" if excluded else "")
-    if kept < brief.min_seconds:
-        length += words((f", under {clock(brief.min_seconds)}", f"bold {palette.BAD}"))
+    info = transport.clip.info
+    kept = spans.total_samples(spans.complement(excluded, info.samples)) / RATE
+    length = words(clock(kept), f" of {clock(info.samples / RATE)} kept" if excluded else "")
+    if kept < guidelines.min_seconds:
+        length += words((f", under {clock(guidelines.min_seconds)}", f"bold {palette.BAD}"))
     elif transport.hints and not excluded:
         length += words((f", whisper {clock(transport.hints.whisper_seconds)}", palette.MUTED))
     details = {
-        "Language": _language(facts, language),
+        "Language": _language(info, language),
         "Length": length,
-        "Licence": words((facts.license or "none on record", "" if facts.may_ship else f"bold {palette.BAD}")),
+        "Licence": words((info.license or "none on record", "" if info.may_ship else f"bold {palette.BAD}")),
         "Note": words(note),
-        "Creator": words(facts.creator or ""),
+        "Creator": words(info.creator or ""),
         "Excluded": words(", ".join(map(show_span, excluded))),
-        "Name": words(facts.name if facts.title else ""),
+        "Name": words(info.name if info.title else ""),
     }
     rows = [wrapped(text, width, 3 if height > 10 else 1, _label(name)) for name, text in details.items() if text]
-    if height <= 10 and facts.rival_languages:
+    if height <= 10 and info.other_languages:
         rows[0] = wrapped(details["Language"], width, 2, _label("Language"))
     room = 4 if height > 10 else max(height - sum(map(len, rows[: 3 + bool(note)])), 1)
-    title = wrapped(words((facts.title or facts.name, "bold")), width, room)
+    title = wrapped(words((info.title or info.name, "bold")), width, room)
     return [*title, *([Text()] if height > 10 else []), *(line for row in rows for line in row)]
 
 
-def _language(facts: Facts, chosen: str | None) -> Text:
-    claimed = language_name(facts.language)
-    if chosen != facts.language:
+def _language(info: ClipInfo, chosen: str | None) -> Text:
+    claimed = language_name(info.language)
+    if chosen != info.language:
         name = language_name(chosen) if chosen else "undecided"
         return words((name, f"bold {palette.WARNING}"), (f", claimed {claimed}", palette.MUTED))
-    rivals = " or ".join(map(language_name, facts.rival_languages))
-    return words((claimed, "bold"), (f", or is it {rivals}?" if rivals else "", palette.WARNING))
+    others = " or ".join(map(language_name, info.other_languages))
+    return words((claimed, "bold"), (f", or is it {others}?" if others else "", palette.WARNING))
 
 
-def criteria_lines(brief: Brief, failed: Sequence[str], width: int, height: int) -> list[Text]:
+def criteria_lines(guidelines: Guidelines, failed: Sequence[str], width: int, height: int) -> list[Text]:
     """Wrap each criterion to as many rows as the panel has room for."""
     for most in (6, 3, 2, 1):
         lines = []
-        for number, (name, criterion) in enumerate(brief.criteria.items(), 1):
+        for number, (name, criterion) in enumerate(guidelines.criteria.items(), 1):
             box, style = ("[x] ", f"bold {palette.BAD}") if name in failed else ("[ ] ", "")
             lead = words((f"{number} ", palette.KEY), (box, style or palette.MUTED))
             lines += wrapped(words(("FAILS: " * (name in failed) + criterion.text, style)), width, most, lead)

@@ -33,7 +33,7 @@ def paint_spectrogram(transport: Transport, width: int, height: int, colour: boo
     columns = width - GUTTER
     if columns < 20:
         return []
-    rows = _page(transport.case.recording, start, columns, height - 1, colour) if height > 1 else []
+    rows = _page(transport.clip.recording, start, columns, height - 1, colour) if height > 1 else []
     labels = list(" " * columns)
     for second in range(-(-start // RATE), (start + PAGE) // RATE + 1):
         label, column = f"╵{clock(second)}", (second * RATE - start) * columns // PAGE

@@ -56,7 +56,7 @@ def sample_at(column: int, width: int, samples: int) -> int:
 @lru_cache(maxsize=1)
 def _machine_lanes(transport: Transport, columns: int) -> list[Text]:
     if transport.hints is None:
-        reason = "hidden: this sitting is unassisted" if transport.case.measurements else "not screened"
+        reason = "hidden: this session is unassisted" if transport.clip.measurements else "not screened"
         return [words((f"{name:{GUTTER}}{reason}", palette.MUTED)) for name in ("Whisper", "Flags")]
     heights = np.ceil(_cover(transport.whisper, transport.samples, columns) * (len(_BARS) - 1)).astype(int)
     flags = ["·"] * columns

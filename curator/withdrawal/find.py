@@ -20,7 +20,7 @@ from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import layout
 from curator.release.selection.snapshot import take_snapshot
-from curator.review.packet import Packet, is_tar
+from curator.review.packets.packet import Packet, is_tar
 from curator.rules import names
 from curator.screening.stage import screen_missing
 

@@ -8,8 +8,8 @@ from curator.catalog import clips, screenings
 from curator.catalog.schema.review import verdicts
 from curator.catalog.states import verdict_of_row
 from curator.project import ProjectFolder
-from curator.review.project_desk import ProjectDesk
-from curator.review.sitting import Sitting
+from curator.review.project_assignment import ProjectAssignment
+from curator.review.session import ReviewSession
 from curator.rules.spans import RATE
 from curator.screening.measurements import Flag, LabelledSpan, Measurements
 from tests.support import put_clip
@@ -41,11 +41,13 @@ def connected_player():
 
 
 def sit(root, auditor, assisted=True, language=None):
-    """Begin a sitting, on a clock that stands still."""
+    """Begin a session, on a clock that stands still."""
     player, device = connected_player()
-    sitting = Sitting(ProjectDesk(ProjectFolder(root), auditor, language), player, assisted, clock=lambda: 0)
-    sitting.advance()
-    return sitting, device
+    session = ReviewSession(
+        ProjectAssignment(ProjectFolder(root), auditor, language), player, assisted, clock=lambda: 0
+    )
+    session.advance()
+    return session, device
 
 
 def measured(seconds, spans=(), flags=()):

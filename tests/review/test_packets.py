@@ -17,10 +17,10 @@ from curator.catalog.schema.corpus import sources
 from curator.errors import CuratorError
 from curator.progress import Failures
 from curator.project import ProjectFolder
-from curator.review import packet as packets
-from curator.review.packet_desk import packet_desk
-from curator.review.returned import read_returned
-from curator.review.sitting import Sitting
+from curator.review.packets import packet as packets
+from curator.review.packets.assignment import packet_assignment
+from curator.review.packets.returned import read_returned
+from curator.review.session import ReviewSession
 from curator.rules.verdicts import Decision
 from tests.review.fakes import clip_row, connected_player, screened_clip, sit, stored_verdicts
 from tests.support import edit_settings, judge, noise, put_clip
@@ -45,12 +45,12 @@ def bring_back(cli, tmp_path):
 
 
 def answer(packet, *decisions):
-    with packet_desk(packet, "ben", None, Failures()) as desk:
-        sitting, judged = Sitting(desk, connected_player()[0]), []
-        sitting.advance()
+    with packet_assignment(packet, "ben", None, Failures()) as assignment:
+        session, judged = ReviewSession(assignment, connected_player()[0]), []
+        session.advance()
         for decision in decisions:
-            judged.append(sitting.open.facts.id)
-            sitting.undo() if decision == "undo" else sitting.decide(Decision(decision))
+            judged.append(session.open.info.id)
+            session.undo() if decision == "undo" else session.decide(Decision(decision))
     return judged
 
 
@@ -70,12 +70,12 @@ def repack(packet, members, **header):
 def test_a_packet_sounds_as_the_project_does_and_holds_no_verdict(root, packet):
     assert b"only ana knows" not in packet.read_bytes()
     at_home, home_device = sit(root, "ben")
-    with packet_desk(packet, "ben", None, Failures()) as desk:
+    with packet_assignment(packet, "ben", None, Failures()) as assignment:
         player, device = connected_player()
-        away = Sitting(desk, player)
+        away = ReviewSession(assignment, player)
         away.advance()
         assert away.queue == at_home.queue
-        assert away.open.transport.case.measurements == at_home.open.transport.case.measurements
+        assert away.open.transport.clip.measurements == at_home.open.transport.clip.measurements
         assert (device.pull(3) == home_device.pull(3)).all()
 
 
@@ -89,21 +89,21 @@ def test_returns_imported_twice_or_out_of_order_come_to_the_same(root, packet, b
     assert [clip_row(root, clip).state for clip in (first, second, third)] == ["accepted", "disputed", "pending"]
 
 
-def test_marks_are_kept_between_sittings_and_one_window_has_the_packet(packet):
-    with packet_desk(packet, "ben", "French", Failures()) as desk:
-        sitting = Sitting(desk, connected_player()[0])
-        sitting.advance()
-        sitting.amend("the note", note="囁き")
-        assert len(sitting.queue) == 2
+def test_marks_are_kept_between_sessions_and_one_window_has_the_packet(packet):
+    with packet_assignment(packet, "ben", "French", Failures()) as assignment:
+        session = ReviewSession(assignment, connected_player()[0])
+        session.advance()
+        session.amend("the note", note="囁き")
+        assert len(session.queue) == 2
         with pytest.raises(CuratorError, match="another window"):
             answer(packet)
-    with packet_desk(packet, "ben", None, Failures()) as desk:
-        assert desk.recall(sitting.open.facts)[1].note == "囁き"
+    with packet_assignment(packet, "ben", None, Failures()) as assignment:
+        assert assignment.recall(session.open.info)[1].note == "囁き"
 
 
 def test_language_and_limit_bound_it(cli, packet):
     cli("packet", "--for", "ben", packet, "--language", "FR", "--limit", 1)
-    assert [facts.language for facts in packets.Packet(packet).contents.clips] == ["fr"]
+    assert [info.language for info in packets.Packet(packet).contents.clips] == ["fr"]
     assert "No clip waits for ana" in cli("packet", "--for", "ana", packet, status=1).err
 
 
@@ -206,8 +206,8 @@ def test_changed_audio_is_left_out_and_nothing_is_unpacked(packet, tmp_path, cap
     name = next(iter(members))
     repack(packet, members | {name: members[name][:-2] + b"xx", "../escaped": b"x"})
     before = {*tmp_path.rglob("*"), *tmp_path.parent.glob("escaped")}
-    with packet_desk(packet, "ben", None, Failures()) as desk:
-        assert len(desk.plan) == 2
+    with packet_assignment(packet, "ben", None, Failures()) as assignment:
+        assert len(assignment.plan) == 2
     assert "checksum" in capsys.readouterr().err
     added = {*tmp_path.rglob("*"), *tmp_path.parent.glob("escaped")} - before
     assert {path.suffix for path in added} <= {".lock"}
@@ -216,10 +216,10 @@ def test_changed_audio_is_left_out_and_nothing_is_unpacked(packet, tmp_path, cap
 def test_files_of_the_first_format_still_open(root, tmp_path, bring_back):
     clip = put_clip(root, "tiny.wav", samples=noise(0.25, "tiny"))
     shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
-    with packet_desk(tmp_path / "ben.packet", "ben", None, Failures()) as desk:
-        case = desk.case(clip)
-        assert (case.recording.read(0, 4000) == noise(0.25, "tiny")).all()
-        assert (case.measurements.whisper_seconds, desk.answers[clip].failed) == (0.25, ("whisper",))
+    with packet_assignment(tmp_path / "ben.packet", "ben", None, Failures()) as assignment:
+        opened = assignment.open_clip(clip)
+        assert (opened.recording.read(0, 4000) == noise(0.25, "tiny")).all()
+        assert (opened.measurements.whisper_seconds, assignment.answers[clip].failed) == (0.25, ("whisper",))
     with ProjectFolder(root).writing() as db:
         db.execute(update(project_table).values(id="format-1"))
     bring_back()
@@ -239,9 +239,9 @@ def test_damage_anywhere_gives_a_message_or_the_same_audio(tmp_path_factory, nam
             assert all(verdict.origin == "packet" for verdict in read_returned(path).verdicts)
             return
         packet = packets.Packet(path)
-        for facts in packet.clips.values():
-            packet.check(facts)
-            assert (packet.case(facts).recording.read(0, 4000) == noise(0.25, "tiny")).all()
+        for info in packet.clips.values():
+            packet.check(info)
+            assert (packet.open_clip(info).recording.read(0, 4000) == noise(0.25, "tiny")).all()
     except CuratorError as error:
         assert error.hint
 

@@ -1,11 +1,11 @@
-from curator.review.queue import Entry, plan_queue
+from curator.review.queue import QueueEntry, plan_queue
 from curator.rules.verdicts import Decision
 from tests.review.fakes import screened_clip, sit
 from tests.support import edit_settings, judge
 
 
 def entry(name, person=None, accepted=False, seconds=600, whisper=300):
-    return Entry(name, name[:2], person or name, accepted, seconds, whisper)
+    return QueueEntry(name, name[:2], person or name, accepted, seconds, whisper)
 
 
 def test_the_thinnest_language_goes_first_until_it_has_caught_up():
@@ -24,16 +24,16 @@ def test_likely_whisper_comes_first_and_a_clip_under_the_floor_last():
     assert plan_queue([*entries, entry("en3", whisper=130)], {}, 120) == ["en3", "en2", "en1", "ja1"]
 
 
-def test_what_another_answered_comes_first_even_during_the_sitting(root):
+def test_what_another_answered_comes_first_even_during_the_session(root):
     for number in range(5):
         screened_clip(root, f"{number}.wav")
     usual = sit(root, "ben")[0].queue
     judge(root, usual[3], "ana", "unsure")
-    sitting, _ = sit(root, "ben")
-    assert sitting.queue == [usual[3], *usual[:3], usual[4]]
+    session, _ = sit(root, "ben")
+    assert session.queue == [usual[3], *usual[:3], usual[4]]
     judge(root, usual[4], "ana", "invalid")
-    sitting.decide(Decision.VALID)
-    assert sitting.open.facts.id == usual[4]
+    session.decide(Decision.VALID)
+    assert session.open.info.id == usual[4]
 
 
 def test_it_holds_only_what_this_auditor_can_still_add_to(root):
@@ -58,5 +58,5 @@ def test_a_clip_that_cannot_ship_comes_last_until_its_licence_is_allowed(root):
 
 
 def test_a_person_who_cannot_ship_does_not_fill_their_language():
-    barred = Entry("en0", "en", "en0", True, 600, 300, may_ship=False)
+    barred = QueueEntry("en0", "en", "en0", True, 600, 300, may_ship=False)
     assert plan_queue([barred, entry("en1", whisper=590), entry("fr1")], {}, 120) == ["en1", "fr1"]

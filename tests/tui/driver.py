@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from curator.project import ProjectFolder
 from curator.review.adjudication import open_disputes
-from curator.review.hearing import Hearing
+from curator.review.adjudication_session import AdjudicationSession
 from curator.tui.adjudication_screen import AdjudicationScreen
 from curator.tui.app import ListeningApp
 from curator.tui.review_screen import ReviewScreen
@@ -53,15 +53,17 @@ class User:
 
 
 def review_app(root, auditor="ana", **options):
-    sitting, device = sit(root, auditor, **options)
-    return ListeningApp(ReviewScreen(sitting)), device
+    session, device = sit(root, auditor, **options)
+    return ListeningApp(ReviewScreen(session)), device
 
 
 def adjudication_app(root, signer):
     project, (player, device) = ProjectFolder(root), connected_player()
-    hearing = Hearing(project, signer, [each.case.facts.id for each in open_disputes(project, signer)], player)
-    hearing.move()
-    return ListeningApp(AdjudicationScreen(hearing)), device
+    session = AdjudicationSession(
+        project, signer, [each.clip.info.id for each in open_disputes(project, signer)], player
+    )
+    session.move()
+    return ListeningApp(AdjudicationScreen(session)), device
 
 
 @asynccontextmanager

@@ -23,7 +23,7 @@ CLIPS = {
 
 
 async def open_clip(user, language):
-    while not user.app.main.sitting.open or user.app.main.sitting.open.facts.language != language:
+    while not user.app.main.session.open or user.app.main.session.open.info.language != language:
         await user.press("s")
 
 

@@ -67,9 +67,9 @@ def test_nothing_reveals_the_first_verdict(curator, root, tmp_path, criteria_cha
             edit_settings(root, "version = 1", "version = 2")
             ProjectFolder(root)
         before.append(all_that_ben_can_reach(curator, root, clips))
-        sitting, _ = sit(root, "ben")
-        sitting.revisit(clips[0])
-        sitting.decide(Decision.VALID)
+        session, _ = sit(root, "ben")
+        session.revisit(clips[0])
+        session.decide(Decision.VALID)
         after.append(curator("-C", root, "list", "--json"))
     for name in before[0]:
         assert before[0][name] == before[1][name], name

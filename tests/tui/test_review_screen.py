@@ -4,8 +4,8 @@ import pytest
 from curator.audio.playback import Player
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.review.project_desk import ProjectDesk
-from curator.review.sitting import Sitting
+from curator.review.project_assignment import ProjectAssignment
+from curator.review.session import ReviewSession
 from curator.rules.spans import RATE
 from curator.tui.app import ListeningApp
 from curator.tui.review_screen import ReviewScreen
@@ -163,10 +163,10 @@ async def test_with_no_device_it_says_so_and_nothing_counts_as_heard(root, clips
             raise CuratorError("There is no sound device.", "Connect headphones.")
         return plugged_in[0]
 
-    sitting = Sitting(ProjectDesk(ProjectFolder(root), "ana"), Player(open_device))
-    sitting.player.connect()
-    sitting.advance()
-    async with using(ListeningApp(ReviewScreen(sitting)), HandDevice()) as user:
+    session = ReviewSession(ProjectAssignment(ProjectFolder(root), "ana"), Player(open_device))
+    session.player.connect()
+    session.advance()
+    async with using(ListeningApp(ReviewScreen(session)), HandDevice()) as user:
         assert "There is no sound device. Connect headphones. Space tries again." in user.text
         await user.press("u")
         assert stored_verdicts(root)[0].heard == ()

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from curator.files import replacing
 from curator.project import ProjectFolder
-from curator.review.cases import Record
-from curator.review.envelope import Envelope, open_envelope
+from curator.review.assignment import FrozenModel
+from curator.review.packets.envelope import Envelope, open_envelope
 from curator.rules.names import digest
 
 
-class Parcel(Record):
+class Parcel(FrozenModel):
     rubric: dict[str, int]
     clips: frozenset[str]  # hashes of the ids, so that a withdrawal leaves nothing here
 

@@ -26,12 +26,12 @@ def clips(root):
 
 @pytest.mark.parametrize("assisted", [True, False])
 def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, assisted):
-    sitting, device = sit(root, "ana", assisted)
+    session, device = sit(root, "ana", assisted)
     device.pull(0.5)
-    sitting.open.transport.seek(2 * RATE)
+    session.open.transport.seek(2 * RATE)
     device.pull(0.25)
-    sitting._clock = lambda: 42
-    sitting.decide(Decision.VALID)
+    session._clock = lambda: 42
+    session.decide(Decision.VALID)
     (verdict,) = stored_verdicts(root)
     assert (verdict.assisted, verdict.seconds_taken, verdict.heard) == (assisted, 42, ((0, 8000), (32_000, 36_000)))
 
@@ -41,12 +41,12 @@ def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, as
     assert (total.clips, total.verdicts, total.recorded, total.heard_seconds, total.clip_seconds) == (1, 2, 1, 0.75, 3)
 
 
-def test_marks_outlive_a_sitting_that_never_ended(root, clips):
-    sitting, device = sit(root, "ana")
+def test_marks_outlive_a_session_that_never_ended(root, clips):
+    session, device = sit(root, "ana")
     device.pull(1)
-    sitting.amend("the note", note="a cough")
-    sitting.exclude([(0, 100)])
-    sitting.tick("clean")
+    session.amend("the note", note="a cough")
+    session.exclude([(0, 100)])
+    session.tick("clean")
     marks = sit(root, "ana", assisted=False)[0].open.marks
     assert (marks.note, marks.excluded, marks.failed, marks.heard) == ("a cough", ((0, 100),), ("clean",), ((0, RATE),))
     assert marks.assisted
@@ -55,59 +55,59 @@ def test_marks_outlive_a_sitting_that_never_ended(root, clips):
 
 def test_undo_walks_back_through_verdicts_and_marks(root, clips):
     judge(root, clips[0], "ben")
-    sitting, _ = sit(root, "ana")
-    sitting.exclude([(0, RATE)])
-    sitting.decide(Decision.INVALID)
-    sitting.decide(Decision.VALID)
-    sitting.undo()
-    sitting.undo()
-    assert (sitting.open.facts.id, sitting.open.marks.excluded) == (clips[0], ((0, RATE),))
+    session, _ = sit(root, "ana")
+    session.exclude([(0, RATE)])
+    session.decide(Decision.INVALID)
+    session.decide(Decision.VALID)
+    session.undo()
+    session.undo()
+    assert (session.open.info.id, session.open.marks.excluded) == (clips[0], ((0, RATE),))
     assert clip_row(root, clips[0]).state == "pending"
-    sitting.undo()
+    session.undo()
     with pytest.raises(CuratorError, match="nothing to undo"):
-        sitting.undo()
-    sitting.decide(Decision.VALID)
+        session.undo()
+    session.decide(Decision.VALID)
     assert clip_row(root, clips[0]).approved == [[0, 3 * RATE]]
-    assert sitting.queue == clips[1:]
+    assert session.queue == clips[1:]
 
 
-def test_a_change_in_a_later_sitting_can_exclude_but_not_accept(root, clips):
+def test_a_change_in_a_later_session_can_exclude_but_not_accept(root, clips):
     for clip, decision in zip(clips, ["valid", "invalid"], strict=False):
         judge(root, clip, "ben")
         judge(root, clip, "ana", decision)
-    sitting, _ = sit(root, "ana")
-    sitting.revisit(clips[0])
-    sitting.exclude([(0, RATE)])
+    session, _ = sit(root, "ana")
+    session.revisit(clips[0])
+    session.exclude([(0, RATE)])
     assert clip_row(root, clips[0]).approved == [[RATE, 3 * RATE]]
-    sitting.revisit(clips[1])
-    sitting.decide(Decision.VALID)
+    session.revisit(clips[1])
+    session.decide(Decision.VALID)
     assert clip_row(root, clips[1]).state == "disputed"
     assert [verdict.revised for verdict in stored_verdicts(root)[-2:]] == [True, True]
 
 
 def test_saying_the_same_again_adds_nothing(root, clips):
     judge(root, clips[0], "ana")
-    sitting, _ = sit(root, "ana")
-    sitting.revisit(clips[0])
-    sitting.decide(Decision.VALID)
+    session, _ = sit(root, "ana")
+    session.revisit(clips[0])
+    session.decide(Decision.VALID)
     assert len(stored_verdicts(root)) == 1
 
 
-def test_new_criteria_bring_valid_clips_back_and_stop_a_sitting_under_the_old(root, clips):
-    sitting, _ = sit(root, "ana")
-    sitting.decide(Decision.VALID)
-    sitting.decide(Decision.INVALID)
+def test_new_criteria_bring_valid_clips_back_and_stop_a_session_under_the_old(root, clips):
+    session, _ = sit(root, "ana")
+    session.decide(Decision.VALID)
+    session.decide(Decision.INVALID)
     edit_settings(root, "[youtube]", '[criteria.close]\ntext = "Close to the microphone"\n[youtube]')
     assert set(sit(root, "ana")[0].queue) == {clips[0], clips[2]}
     with pytest.raises(CuratorError, match="criteria have changed"):
-        sitting.decide(Decision.VALID)
+        session.decide(Decision.VALID)
 
 
 def test_a_reopened_clip_keeps_its_marks(root, clips):
     judge(root, clips[0], "ana", excluded=((0, RATE),), language="fr", note="a jingle first")
     edit_settings(root, "version = 1", "version = 2")
     present = sit(root, "ana")[0].open
-    assert (present.facts.id, present.verdict) == (clips[0], None)
+    assert (present.info.id, present.verdict) == (clips[0], None)
     assert (present.marks.excluded, present.marks.language, present.marks.note) == (
         ((0, RATE),),
         "fr",
@@ -117,15 +117,15 @@ def test_a_reopened_clip_keeps_its_marks(root, clips):
 
 def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
     ProjectFolder(root).audio_path(clips[1]).unlink()
-    sitting, device = sit(root, "ana")
+    session, device = sit(root, "ana")
     device.pull(1)
     with ProjectFolder(root).writing() as db:
         db.execute(delete(sources).where(sources.c.id == clip_row(root, clips[0]).source_id))
     for cause in ("withdrawn", "audio is missing"):
         with pytest.raises(CuratorError, match=cause):
-            sitting.decide(Decision.VALID)
-        sitting.skip()
-    assert sitting.open.facts.id == clips[2]
+            session.decide(Decision.VALID)
+        session.skip()
+    assert session.open.info.id == clips[2]
     assert not stored_verdicts(root)
 
 
@@ -135,12 +135,12 @@ from pathlib import Path
 from curator.rules.verdicts import Decision
 from tests.review.fakes import sit
 
-sitting, _ = sit(Path(sys.argv[1]), sys.argv[2])
-while sitting.open:
-    if str(sitting.answered_now) == sys.argv[3]:
+session, _ = sit(Path(sys.argv[1]), sys.argv[2])
+while session.open:
+    if str(session.answered_now) == sys.argv[3]:
         sys.stdin.read()  # the kill is late
-    clip_id = sitting.open.facts.id
-    sitting.decide(Decision.VALID)
+    clip_id = session.open.info.id
+    session.decide(Decision.VALID)
     print(clip_id, flush=True)
 """
 

@@ -6,13 +6,13 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from curator.errors import CuratorError
-from curator.review.cases import Record
+from curator.review.assignment import FrozenModel
 
 FORMAT = 1
 MAX_JSON_MEGABYTES = 30
 
 
-class Envelope(Record):
+class Envelope(FrozenModel):
     kind: str
     format: int = FORMAT
     project: str = ""

@@ -16,11 +16,13 @@ from curator.settings import Criterion, Settings
 MAX_NOTE_LENGTH = 2000
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+class FrozenModel(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, defer_build=True, validate_by_name=True, serialize_by_alias=True
+    )
 
 
-class Brief(Record):
+class Guidelines(FrozenModel):
     """The part of a project's settings that an auditor works to."""
 
     criteria: dict[str, Criterion] = Field(min_length=1, max_length=9)
@@ -28,7 +30,7 @@ class Brief(Record):
     min_seconds: Annotated[float, Field(gt=0, le=1e9)]
 
     @classmethod
-    def of(cls, settings: Settings) -> "Brief":
+    def of(cls, settings: Settings) -> "Guidelines":
         floor = settings.review.min_seconds
         return cls.model_construct(criteria=settings.criteria, languages=tuple(settings.languages), min_seconds=floor)
 
@@ -37,7 +39,7 @@ class Brief(Record):
         return {name: criterion.version for name, criterion in self.criteria.items()}
 
 
-class Facts(Record):
+class ClipInfo(FrozenModel):
     """All that an auditor may know of a clip. It has no place for a state or a verdict."""
 
     id: Annotated[str, Field(pattern=r"^c[0-9a-f]{12}$")]
@@ -49,17 +51,18 @@ class Facts(Record):
     license: str | None = None
     may_ship: bool = True  # under that licence
     language: str  # as claimed
-    rival_languages: tuple[str, ...] = ()  # other claims: the video's own, or a search that found it
+    # Other claims: the video's own, or a search that found it.
+    other_languages: tuple[str, ...] = Field((), alias="rival_languages")
 
 
 @dataclass(frozen=True)
-class Case:
-    facts: Facts
+class ReviewClip:
+    info: ClipInfo
     recording: Recording
     measurements: Measurements | None
 
 
-class Marks(Record):
+class Marks(FrozenModel):
     """What an auditor has noted of a clip, apart from the decision."""
 
     language: str
@@ -75,11 +78,11 @@ class Marks(Record):
         return cls(**{name: value for name in cls.model_fields if (value := getattr(verdict, name)) is not None})
 
 
-class Desk(Protocol):
+class Assignment(Protocol):
     """A project or a packet, as one auditor sees it."""
 
     auditor: str
-    brief: Brief
+    guidelines: Guidelines
     origin: str
     welcome: str  # something to say on the first screen
     plan: list[str]  # the clips to judge, in order
@@ -88,15 +91,15 @@ class Desk(Protocol):
     def waiting(self) -> dict[str, bool]:
         """Map each clip that still needs verdicts to whether it should go first."""
 
-    def case(self, clip_id: str) -> Case | None: ...
+    def open_clip(self, clip_id: str) -> ReviewClip | None: ...
 
     def titles(self) -> dict[str, tuple[str, str | None]]:
         """Return the name and title of the answered clips that can be opened."""
 
-    def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
+    def recall(self, info: ClipInfo) -> tuple[Verdict | None, Marks | None]:
         """Return this auditor's standing verdict and their marks."""
 
-    def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
+    def save(self, info: ClipInfo, verdict: Verdict | None, draft: Marks | None) -> None:
         """Append the verdict and replace the draft. Both are on disk when this returns."""
 
 

@@ -9,9 +9,9 @@ from curator.catalog import review, states
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
+from curator.review.assignment import ClipInfo, Guidelines, Marks, ReviewClip, recalled
 from curator.review.auditors import refuse_near_miss
-from curator.review.cases import Brief, Case, Facts, Marks, recalled
-from curator.review.queue import Entry, plan_queue
+from curator.review.queue import QueueEntry, plan_queue
 from curator.rules.consensus import State
 from curator.rules.languages import primary_language
 from curator.rules.licenses import may_ship
@@ -20,7 +20,7 @@ from curator.rules.verdicts import Rubric, Verdict
 from curator.screening.measurements import Measurements
 
 
-def read_case(project: ProjectFolder, clip_id: str) -> Case | None:
+def read_review_clip(project: ProjectFolder, clip_id: str) -> ReviewClip | None:
     with project.reading() as db:
         clip = review.measured_clip(db, clip_id)
         if clip is None:
@@ -29,18 +29,18 @@ def read_case(project: ProjectFolder, clip_id: str) -> Case | None:
     if clip.declared_language and clip.declared_language.partition("-")[0] != clip.claimed_language:
         claims.add(primary_language(clip.declared_language) or clip.declared_language)
     shown = {name: getattr(clip, name) for name in ("id", "sha256", "samples", "name", "title", "creator", "license")}
-    rivals = tuple(sorted(claims - {clip.claimed_language}))
+    others = tuple(sorted(claims - {clip.claimed_language}))
     ships = may_ship(clip.license, project.settings.release.extra_licenses)
-    return Case(
-        Facts(**shown, may_ship=ships, language=clip.claimed_language, rival_languages=rivals),
+    return ReviewClip(
+        ClipInfo(**shown, may_ship=ships, language=clip.claimed_language, other_languages=others),
         Recording(project.audio_path(clip_id), clip.samples),
         Measurements.model_validate_json(clip.measurements) if clip.measurements else None,
     )
 
 
-def refuse_if_replaced(db: Connection, facts: Facts) -> None:
-    clip = review.measured_clip(db, facts.id)
-    if clip is None or clip.sha256 != facts.sha256:
+def refuse_if_replaced(db: Connection, info: ClipInfo) -> None:
+    clip = review.measured_clip(db, info.id)
+    if clip is None or clip.sha256 != info.sha256:
         raise CuratorError("This clip was withdrawn or replaced while you listened.", "Press s to skip it.")
 
 
@@ -52,24 +52,26 @@ def recall(
     return recalled(review.own_history(db, clip_id, auditor), draft, sha256, rubric)
 
 
-class ProjectDesk:
+class ProjectAssignment:
     origin = "screen"
 
     def __init__(self, project: ProjectFolder, auditor: str, language: str | None = None) -> None:
         self.project, self.auditor = project, auditor
-        self.brief = Brief.of(project.settings)
+        self.guidelines = Guidelines.of(project.settings)
         with project.reading() as db:
-            self.answers = review.own_answers(db, auditor, self.brief.rubric)
+            self.answers = review.own_answers(db, auditor, self.guidelines.rubric)
             others = review.auditors(db)
             refuse_near_miss(auditor, others)
             rows = review.queue_rows(db)
         ships = cache(lambda license: may_ship(license, project.settings.release.extra_licenses))
         entries = [
-            Entry(clip, code, person or clip, state == State.ACCEPTED, samples / RATE, whisper, not gone, ships(terms))
+            QueueEntry(
+                clip, code, person or clip, state == State.ACCEPTED, samples / RATE, whisper, not gone, ships(terms)
+            )
             for clip, state, code, samples, gone, terms, person, whisper in rows
             if language in (None, code)
         ]
-        self.plan = plan_queue(entries, self.answers, self.brief.min_seconds)
+        self.plan = plan_queue(entries, self.answers, self.guidelines.min_seconds)
         unmeasured = {entry.id for entry in entries if entry.whisper_seconds is None and entry.playable}
         self.unscreened = [clip_id for clip_id in self.plan if clip_id in unmeasured]
         # A second name would let one person be both auditors.
@@ -80,35 +82,35 @@ class ProjectDesk:
         with self.project.reading() as db:
             return review.waiting(db, self.auditor)
 
-    def case(self, clip_id: str) -> Case | None:
-        return read_case(self.project, clip_id)
+    def open_clip(self, clip_id: str) -> ReviewClip | None:
+        return read_review_clip(self.project, clip_id)
 
     def titles(self) -> dict[str, tuple[str, str | None]]:
         with self.project.reading() as db:
             return review.titles_answered_by(db, self.auditor)
 
-    def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
+    def recall(self, info: ClipInfo) -> tuple[Verdict | None, Marks | None]:
         with self.project.reading() as db:
-            return recall(db, facts.id, facts.sha256, self.auditor, self.brief.rubric)
+            return recall(db, info.id, info.sha256, self.auditor, self.guidelines.rubric)
 
-    def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
+    def save(self, info: ClipInfo, verdict: Verdict | None, draft: Marks | None) -> None:
         with self.project.writing() as db:
-            if verdict is None and review.measured_clip(db, facts.id) is None:
+            if verdict is None and review.measured_clip(db, info.id) is None:
                 return  # a withdrawn clip takes its draft with it
             if verdict:
-                refuse_if_replaced(db, facts)
-                if states.rules_differ(db, self.brief.rubric, self.brief.min_seconds):
+                refuse_if_replaced(db, info)
+                if states.rules_differ(db, self.guidelines.rubric, self.guidelines.min_seconds):
                     raise CuratorError("The criteria have changed.", "Press q, and start the review again.")
                 record_verdicts(db, [verdict])
-            review.keep_draft(db, facts.id, self.auditor, facts.sha256, draft.model_dump_json() if draft else None)
+            review.keep_draft(db, info.id, self.auditor, info.sha256, draft.model_dump_json() if draft else None)
 
 
-def screened_desk(project: ProjectFolder, auditor: str, language: str | None = None) -> ProjectDesk:
+def screened_assignment(project: ProjectFolder, auditor: str, language: str | None = None) -> ProjectAssignment:
     """Screen what still needs it first, since both auditors' excerpts must rest on the same measurements."""
-    desk = ProjectDesk(project, auditor, language)
-    if not desk.unscreened:
-        return desk
+    assignment = ProjectAssignment(project, auditor, language)
+    if not assignment.unscreened:
+        return assignment
     from curator.screening.stage import screen_missing
 
-    screen_missing(project, desk.unscreened)
-    return ProjectDesk(project, auditor, language)
+    screen_missing(project, assignment.unscreened)
+    return ProjectAssignment(project, auditor, language)

@@ -1,4 +1,4 @@
-"""A packet: one plain tar file of working copies, measurements and the brief, and no verdicts.
+"""A packet: one plain tar file of working copies, measurements and the guidelines, and no verdicts.
 
 It is played where it lies. Nothing is unpacked, so it can fill no disk and leaves no audio behind.
 """
@@ -17,8 +17,8 @@ from curator.audio.excerpts import HEADER_BYTES, Recording
 from curator.errors import CuratorError
 from curator.files import replacing, sha256_of
 from curator.progress import Failures
-from curator.review.cases import Brief, Case, Facts
-from curator.review.envelope import Envelope, damaged, first_fault, open_envelope, refuse_large
+from curator.review.assignment import ClipInfo, Guidelines, ReviewClip
+from curator.review.packets.envelope import Envelope, damaged, first_fault, open_envelope, refuse_large
 from curator.screening.measurements import Measurements
 
 MAX_CLIPS = 5000
@@ -28,8 +28,8 @@ _MIB = 1 << 20
 
 class Contents(Envelope):
     kind: str = "asmr-curator packet"
-    brief: Brief
-    clips: tuple[Facts, ...] = Field(max_length=MAX_CLIPS)  # in the order of the queue
+    guidelines: Guidelines = Field(alias="brief")
+    clips: tuple[ClipInfo, ...] = Field(max_length=MAX_CLIPS)  # in the order of the queue
 
 
 def is_tar(path: Path) -> bool:
@@ -37,25 +37,23 @@ def is_tar(path: Path) -> bool:
         return stream.read(262)[257:] == b"ustar"
 
 
-def write_packet(path: Path, contents: Contents, cases: Iterable[Case], failures: Failures) -> list[Facts]:
-    """Write the cases whose audio is intact, and return their facts."""
+def write_packet(path: Path, contents: Contents, clips: Iterable[ReviewClip], failures: Failures) -> list[ClipInfo]:
+    """Write the cases whose audio is intact, and return their info."""
     packed = []
     with (
         replacing(path) as scratch,
         tarfile.TarFile(scratch, "w", format=tarfile.USTAR_FORMAT, copybufsize=_MIB) as tar,
     ):
-        for case in cases:
-            audio = case.recording.path
-            if not audio.exists() or sha256_of(audio) != case.facts.sha256:
-                failures.add(case.facts.name, "Its working copy is missing or damaged. Add or fetch it again.")
+        for clip in clips:
+            audio = clip.recording.path
+            if not audio.exists() or sha256_of(audio) != clip.info.sha256:
+                failures.add(clip.info.name, "Its working copy is missing or damaged. Add or fetch it again.")
                 continue
             with audio.open("rb") as stream:
-                _add(tar, f"audio/{case.facts.id}.wav", stream)
-            if case.measurements:
-                _add(
-                    tar, f"measurements/{case.facts.id}.json", io.BytesIO(case.measurements.model_dump_json().encode())
-                )
-            packed.append(case.facts)
+                _add(tar, f"audio/{clip.info.id}.wav", stream)
+            if clip.measurements:
+                _add(tar, f"measurements/{clip.info.id}.json", io.BytesIO(clip.measurements.model_dump_json().encode()))
+            packed.append(clip.info)
         if not packed:
             raise CuratorError("No clip could be packed.")
         _add(tar, CONTENTS, io.BytesIO(contents.model_copy(update={"clips": tuple(packed)}).model_dump_json().encode()))
@@ -86,28 +84,28 @@ class Packet:
             )
         self._members = {member.name: member for member in members}
         self.contents = open_envelope(path, self._json(CONTENTS), Contents)
-        self.clips = {facts.id: facts for facts in self.contents.clips}
+        self.clips = {info.id: info for info in self.contents.clips}
 
-    def case(self, facts: Facts) -> Case:
-        name = f"measurements/{facts.id}.json"
+    def open_clip(self, info: ClipInfo) -> ReviewClip:
+        name = f"measurements/{info.id}.json"
         try:
             measurements = Measurements.model_validate_json(self._json(name)) if name in self._members else None
         except ValidationError as error:
             raise damaged(self.path, first_fault(error)) from None
-        audio = self._member(f"audio/{facts.id}.wav")
-        if audio.size != HEADER_BYTES + 2 * facts.samples:
+        audio = self._member(f"audio/{info.id}.wav")
+        if audio.size != HEADER_BYTES + 2 * info.samples:
             raise damaged(self.path, f"{audio.name} has the wrong length")
-        return Case(facts, Recording(self.path, facts.samples, audio.offset_data), measurements)
+        return ReviewClip(info, Recording(self.path, info.samples, audio.offset_data), measurements)
 
-    def check(self, facts: Facts) -> None:
+    def check(self, info: ClipInfo) -> None:
         """Make sure that what the auditor will hear is the audio that their verdict will name."""
-        self.case(facts)
-        audio, digest = self._member(f"audio/{facts.id}.wav"), hashlib.sha256()
+        self.open_clip(info)
+        audio, digest = self._member(f"audio/{info.id}.wav"), hashlib.sha256()
         with self.path.open("rb") as stream:
             stream.seek(audio.offset_data)
             for done in range(0, audio.size, _MIB):
                 digest.update(stream.read(min(_MIB, audio.size - done)))
-        if digest.hexdigest() != facts.sha256:
+        if digest.hexdigest() != info.sha256:
             raise damaged(self.path, f"{audio.name} does not match its checksum")
 
     def _member(self, name: str) -> tarfile.TarInfo:

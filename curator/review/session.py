@@ -1,4 +1,4 @@
-"""One auditor's sitting: which clip is open, what they have marked, and what they can take back."""
+"""One auditor's session: which clip is open, what they have marked, and what they can take back."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 from curator.audio.playback import Player
 from curator.errors import CuratorError
-from curator.review.cases import Case, Desk, Facts, Marks, following
+from curator.review.assignment import Assignment, ClipInfo, Marks, ReviewClip, following
 from curator.review.queue import answered_first
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -16,7 +16,7 @@ from curator.rules.verdicts import Decision, Verdict
 
 
 @dataclass
-class Open:
+class OpenClip:
     """The clip on the screen."""
 
     transport: Transport
@@ -25,8 +25,8 @@ class Open:
     opened_at: float
 
     @property
-    def facts(self) -> Facts:
-        return self.transport.case.facts
+    def info(self) -> ClipInfo:
+        return self.transport.clip.info
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,21 @@ class _Step:
     verdict: Verdict | None
 
 
-class Sitting:
+class ReviewSession:
     """Each method that changes something has saved it when it returns, or raises and changes nothing."""
 
-    def __init__(self, desk: Desk, player: Player, assisted: bool = True, clock: Callable[[], float] = time.monotonic):
-        self.desk, self.player, self.assisted = desk, player, assisted
-        self.open: Open | None = None
+    def __init__(
+        self, assignment: Assignment, player: Player, assisted: bool = True, clock: Callable[[], float] = time.monotonic
+    ):
+        self.assignment, self.player, self.assisted = assignment, player, assisted
+        self.open: OpenClip | None = None
         self.queue: list[str] = []
-        self.opened: dict[str, Facts] = {}  # the latest last
+        self.opened: dict[str, ClipInfo] = {}  # the latest last
         self.changed = False
         self._clock = clock
         self._volume_db = 0
-        self._plan = list(desk.plan)
-        self._passed: set[str] = set()  # answered or skipped in this sitting
+        self._plan = list(assignment.plan)
+        self._passed: set[str] = set()  # answered or skipped in this session
         self._steps: list[_Step] = []
 
     @property
@@ -59,37 +61,37 @@ class Sitting:
 
     @property
     def skipped(self) -> int:
-        return len(self._passed - self.desk.answers.keys())
+        return len(self._passed - self.assignment.answers.keys())
 
     def advance(self) -> None:
         """Open the next clip, or none when the queue is empty."""
         self._close()
         ahead = (clip_id for clip_id in self._plan if clip_id not in self._passed)
-        self.queue = answered_first(ahead, self.desk.waiting(), self.desk.answers)
-        if case := next(filter(None, map(self.desk.case, self.queue)), None):
-            self._show(case)
+        self.queue = answered_first(ahead, self.assignment.waiting(), self.assignment.answers)
+        if clip := next(filter(None, map(self.assignment.open_clip, self.queue)), None):
+            self._show(clip)
 
     def revisit(self, clip_id: str) -> None:
-        case = self.desk.case(clip_id)
-        if case is None:
+        clip = self.assignment.open_clip(clip_id)
+        if clip is None:
             raise CuratorError("That clip is no longer in the project.")
         self.keep_listening()
         self._close()
-        self._show(case)
+        self._show(clip)
 
     def skip(self) -> None:
         self.keep_listening()
-        self._passed.add(self._present.facts.id)
+        self._passed.add(self._present.info.id)
         self.advance()
 
     def return_to_skipped(self) -> None:
-        self._passed &= self.desk.answers.keys()
+        self._passed &= self.assignment.answers.keys()
         self.advance()
 
     def keep_listening(self) -> None:
         """Keep what was heard of a clip that is left unjudged, for the verdict that comes later."""
         if self.open and not self.open.verdict and (marks := self._marks()).heard != self.open.marks.heard:
-            self.desk.save(self.open.facts, None, marks)
+            self.assignment.save(self.open.info, None, marks)
 
     def decide(self, decision: Decision) -> None:
         present = self._present
@@ -99,15 +101,15 @@ class Sitting:
         given = present.verdict
         if not given or (given.decision, given.failed) != (decision, present.marks.failed):
             self._save(f"the verdict {decision}", self._marks(), decision)
-        self._passed.add(present.facts.id)
+        self._passed.add(present.info.id)
         self.advance()
 
     def tick(self, criterion: str) -> None:
         """Mark a criterion as failed, or as not. On a judged clip this waits for the next verdict key."""
         ticked = set(self._present.marks.failed) ^ {criterion}
-        failed = tuple(name for name in self.desk.brief.criteria if name in ticked)
+        failed = tuple(name for name in self.assignment.guidelines.criteria if name in ticked)
         if not self._present.verdict:
-            self.desk.save(self._present.facts, None, self._marks(failed=failed))
+            self.assignment.save(self._present.info, None, self._marks(failed=failed))
         self._present.marks = self._present.marks.model_copy(update={"failed": failed})
 
     def amend(self, what: str, **changes: Any) -> None:
@@ -124,19 +126,19 @@ class Sitting:
         self.amend("the exclusion", excluded=tuple(spans.union([*self._present.marks.excluded, *stretches])))
 
     def undo(self) -> str:
-        """Take back the last verdict or mark of this sitting, open its clip, and say what it was."""
+        """Take back the last verdict or mark of this session, open its clip, and say what it was."""
         if not self._steps:
-            raise CuratorError("There is nothing to undo in this sitting.", "Press r to revisit an earlier verdict.")
+            raise CuratorError("There is nothing to undo in this session.", "Press r to revisit an earlier verdict.")
         step = self._steps[-1]
-        case = self.desk.case(step.clip_id)
-        if case is None:
+        clip = self.assignment.open_clip(step.clip_id)
+        if clip is None:
             self._steps.pop()
             raise CuratorError("That clip is no longer in the project.")
-        same_clip = self.open is not None and self.open.facts.id == step.clip_id
+        same_clip = self.open is not None and self.open.info.id == step.clip_id
         if not same_clip:
             self.keep_listening()
-        undoing = step.verdict and self._verdict(case.facts, step.marks_before, Decision.UNDO, undoes=step.verdict.uid)
-        self.desk.save(case.facts, undoing, None if step.verdict_before else step.marks_before)
+        undoing = step.verdict and self._verdict(clip.info, step.marks_before, Decision.UNDO, undoes=step.verdict.uid)
+        self.assignment.save(clip.info, undoing, None if step.verdict_before else step.marks_before)
         self._steps.pop()
         self._remember(step.clip_id, step.verdict_before)
         if not step.verdict_before and step.clip_id not in self.queue:
@@ -147,11 +149,11 @@ class Sitting:
             self._present.opened_at = self._clock()
         else:
             self._close()
-            self._show(case)
+            self._show(clip)
         return step.what
 
     @property
-    def _present(self) -> Open:
+    def _present(self) -> OpenClip:
         if self.open is None:
             raise CuratorError("No clip is open.")
         return self.open
@@ -162,14 +164,14 @@ class Sitting:
             self._volume_db = self.open.transport.volume_db
         self.open = None
 
-    def _show(self, case: Case) -> None:
-        verdict, marks = self.desk.recall(case.facts)
-        marks = marks or Marks(language=case.facts.language)
-        failed = tuple(name for name in marks.failed if name in self.desk.brief.criteria)
-        transport = Transport(self.player, case, self.assisted, marks.heard, self._volume_db)
-        self.open = Open(transport, marks.model_copy(update={"failed": failed}), verdict, self._clock())
-        self.opened.pop(case.facts.id, None)
-        self.opened[case.facts.id] = case.facts
+    def _show(self, clip: ReviewClip) -> None:
+        verdict, marks = self.assignment.recall(clip.info)
+        marks = marks or Marks(language=clip.info.language)
+        failed = tuple(name for name in marks.failed if name in self.assignment.guidelines.criteria)
+        transport = Transport(self.player, clip, self.assisted, marks.heard, self._volume_db)
+        self.open = OpenClip(transport, marks.model_copy(update={"failed": failed}), verdict, self._clock())
+        self.opened.pop(clip.info.id, None)
+        self.opened[clip.info.id] = clip.info
         transport.play()
 
     def _marks(self, **changes: Any) -> Marks:
@@ -184,28 +186,28 @@ class Sitting:
 
     def _save(self, what: str, marks: Marks, decision: Decision | None) -> None:
         present = self._present
-        verdict = following(self._verdict(present.facts, marks, decision), present.verdict) if decision else None
-        self.desk.save(present.facts, verdict, None if verdict else marks)
-        self._steps.append(_Step(what, present.facts.id, self._marks(), present.verdict, verdict))
+        verdict = following(self._verdict(present.info, marks, decision), present.verdict) if decision else None
+        self.assignment.save(present.info, verdict, None if verdict else marks)
+        self._steps.append(_Step(what, present.info.id, self._marks(), present.verdict, verdict))
         present.marks, present.verdict, present.opened_at = marks, verdict, self._clock()
-        self._remember(present.facts.id, verdict)
+        self._remember(present.info.id, verdict)
 
     def _remember(self, clip_id: str, verdict: Verdict | None) -> None:
         self.changed = True
         if verdict:
-            self.desk.answers[clip_id] = verdict
+            self.assignment.answers[clip_id] = verdict
         else:
-            self.desk.answers.pop(clip_id, None)
+            self.assignment.answers.pop(clip_id, None)
 
-    def _verdict(self, facts: Facts, marks: Marks, decision: Decision, undoes: str | None = None) -> Verdict:
+    def _verdict(self, info: ClipInfo, marks: Marks, decision: Decision, undoes: str | None = None) -> Verdict:
         failed = marks.failed if decision in (Decision.INVALID, Decision.UNSURE) else ()
         return Verdict(
-            clip_id=facts.id,
-            auditor=self.desk.auditor,
+            clip_id=info.id,
+            auditor=self.assignment.auditor,
             decision=decision,
-            audio_sha256=facts.sha256,
-            rubric=self.desk.brief.rubric,
-            origin=self.desk.origin,
+            audio_sha256=info.sha256,
+            rubric=self.assignment.guidelines.rubric,
+            origin=self.assignment.origin,
             undoes=undoes,
             **dict(marks.model_copy(update={"failed": failed})),
         )

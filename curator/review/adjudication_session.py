@@ -1,19 +1,19 @@
-"""One adjudicator's sitting: the dispute that is open, and the ruling that they are drawing up."""
+"""One adjudicator's session: the dispute that is open, and the ruling that they are drawing up."""
 
 from collections.abc import Sequence
 
 from curator.audio.playback import Player
 from curator.project import ProjectFolder
 from curator.review.adjudication import Dispute, read_dispute, refuse_unacceptable, sign
-from curator.review.cases import Brief
+from curator.review.assignment import Guidelines
 from curator.review.transport import Transport
 from curator.rules.spans import Span
 
 
-class Hearing:
+class AdjudicationSession:
     def __init__(self, project: ProjectFolder, signer: str, clip_ids: Sequence[str], player: Player) -> None:
         self.project, self.signer, self.player = project, signer, player
-        self.brief = Brief.of(project.settings)
+        self.guidelines = Guidelines.of(project.settings)
         self.dispute: Dispute | None = None
         self.transport: Transport | None = None
         self.language: str | None = None
@@ -32,14 +32,14 @@ class Hearing:
         while self.index < len(self.clip_ids) and not self.dispute:
             self.dispute = read_dispute(self.project, self.clip_ids[self.index])
             if self.dispute is None:
-                del self.clip_ids[self.index]  # withdrawn or reopened since the sitting began
+                del self.clip_ids[self.index]  # withdrawn or reopened since the session began
         if self.dispute:
             # A signature that rests on another's starts from the same language and spans.
             signatures = self.dispute.signatures
             draft = signatures.get(self.signer) or next((each for each in signatures.values() if each.accept), None)
             self.language = draft.language if draft and draft.accept else self.dispute.plain_language
             self.excluded = list(draft.excluded) if draft else []
-            self.transport = Transport(self.player, self.dispute.case, True, volume_db=volume_db)
+            self.transport = Transport(self.player, self.dispute.clip, True, volume_db=volume_db)
             self.transport.play()
 
     def check_acceptable(self) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import field_validator
 
 from curator.files import replacing
-from curator.review.cases import Marks
-from curator.review.envelope import Envelope, open_envelope, refuse_large
+from curator.review.assignment import Marks
+from curator.review.packets.envelope import Envelope, open_envelope, refuse_large
 from curator.rules.verdicts import Verdict
 
 

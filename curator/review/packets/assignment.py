@@ -9,16 +9,18 @@ from filelock import FileLock, Timeout
 
 from curator.errors import CuratorError
 from curator.progress import Failures, track
-from curator.review.cases import Case, Facts, Marks, recalled
-from curator.review.packet import Packet
-from curator.review.returned import Returned, is_json, read_returned, returned_path, write_returned
+from curator.review.assignment import ClipInfo, Marks, ReviewClip, recalled
+from curator.review.packets.packet import Packet
+from curator.review.packets.returned import Returned, is_json, read_returned, returned_path, write_returned
 from curator.rules.languages import language_code
 from curator.rules.verdicts import Verdict
 
 
 @contextmanager
-def packet_desk(path: Path, auditor: str, language: str | None, failures: Failures) -> Iterator["PacketDesk"]:
-    """Open the packet for one sitting at a time, since a second would write over the first's verdicts."""
+def packet_assignment(
+    path: Path, auditor: str, language: str | None, failures: Failures
+) -> Iterator["PacketAssignment"]:
+    """Open the packet for one session at a time, since a second would write over the first's verdicts."""
     if is_json(path):
         hint = f"Verdicts that were sent back go to `curator verdicts import {path} --as NAME`."
         raise CuratorError(f"{path} is not a packet.", hint)
@@ -35,17 +37,17 @@ def packet_desk(path: Path, auditor: str, language: str | None, failures: Failur
         hint = "Copy the packet to a folder of your own."
         raise CuratorError(f"Your verdicts can't be saved in {path.absolute().parent}.", hint) from None
     try:
-        yield PacketDesk(packet, language, failures)
+        yield PacketAssignment(packet, language, failures)
     finally:
         lock.release()
 
 
-class PacketDesk:
+class PacketAssignment:
     origin = "packet"
 
     def __init__(self, packet: Packet, language: str | None, failures: Failures) -> None:
         contents = packet.contents
-        self.auditor, self.brief = contents.auditor, contents.brief
+        self.auditor, self.guidelines = contents.auditor, contents.guidelines
         self.path = returned_path(packet.path)
         self.welcome = f"Your verdicts go to {self.path.name}, the file to send back."
         self._packet = packet
@@ -58,34 +60,34 @@ class PacketDesk:
         for verdict in self._returned.verdicts:
             self._histories[verdict.clip_id].append(verdict)
 
-        code = language and language_code(language, self.brief.languages)
-        wanted = [facts for facts in packet.clips.values() if not code or facts.language == code]
-        self._intact: dict[str, Facts] = {}
-        for facts in track(wanted, "Checking the packet", len(wanted)):
+        code = language and language_code(language, self.guidelines.languages)
+        wanted = [info for info in packet.clips.values() if not code or info.language == code]
+        self._intact: dict[str, ClipInfo] = {}
+        for info in track(wanted, "Checking the packet", len(wanted)):
             try:
-                packet.check(facts)
-                self._intact[facts.id] = facts
+                packet.check(info)
+                self._intact[info.id] = info
             except CuratorError as error:
-                failures.add(facts.name, error)
-        self.answers = {clip: given for clip, facts in self._intact.items() if (given := self.recall(facts)[0])}
+                failures.add(info.name, error)
+        self.answers = {clip: given for clip, info in self._intact.items() if (given := self.recall(info)[0])}
         self.plan = [clip for clip in self._intact if clip not in self.answers or not self.answers[clip].decided]
 
     def waiting(self) -> dict[str, bool]:
         return dict.fromkeys(self._intact, False)
 
-    def case(self, clip_id: str) -> Case | None:
-        return self._packet.case(self._intact[clip_id])
+    def open_clip(self, clip_id: str) -> ReviewClip | None:
+        return self._packet.open_clip(self._intact[clip_id])
 
     def titles(self) -> dict[str, tuple[str, str | None]]:
-        return {clip: (facts.name, facts.title) for clip, facts in self._intact.items()}
+        return {clip: (info.name, info.title) for clip, info in self._intact.items()}
 
-    def recall(self, facts: Facts) -> tuple[Verdict | None, Marks | None]:
-        draft = self._returned.drafts.get(facts.sha256)
-        return recalled(self._histories[facts.id], draft, facts.sha256, self.brief.rubric)
+    def recall(self, info: ClipInfo) -> tuple[Verdict | None, Marks | None]:
+        draft = self._returned.drafts.get(info.sha256)
+        return recalled(self._histories[info.id], draft, info.sha256, self.guidelines.rubric)
 
-    def save(self, facts: Facts, verdict: Verdict | None, draft: Marks | None) -> None:
+    def save(self, info: ClipInfo, verdict: Verdict | None, draft: Marks | None) -> None:
         added = [verdict] if verdict else []
-        drafts = {audio: marks for audio, marks in (self._returned.drafts | {facts.sha256: draft}).items() if marks}
+        drafts = {audio: marks for audio, marks in (self._returned.drafts | {info.sha256: draft}).items() if marks}
         returned = self._returned.model_copy(update={"verdicts": (*self._returned.verdicts, *added), "drafts": drafts})
         try:
             write_returned(self.path, returned)
@@ -93,4 +95,4 @@ class PacketDesk:
             hint = "Check that the disk is connected and not full."
             raise CuratorError(f"{self.path.name} can't be written ({error.strerror}).", hint) from None
         self._returned = returned
-        self._histories[facts.id] += added
+        self._histories[info.id] += added
