@@ -1,13 +1,15 @@
 import csv
+import io
 import unicodedata
+from datetime import date
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from curator import tables
 from curator.errors import CuratorError
-from curator.tables import read_table, write_csv
+from curator.tables import limits, read_table, write_csv
 
 CLEAN = "file,license,person\na.webm,CC0,Hélène\nb c.webm,CC BY 4.0,Zoë\n"
 CELLS = [["a.webm", "CC0", "Hélène"], ["b c.webm", "CC BY 4.0", "Zoë"]]
@@ -15,11 +17,16 @@ QUICK = settings(max_examples=150, deadline=None, derandomize=True, suppress_hea
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content):
-        path = tmp_path / "clips.csv"
+def notes():
+    return []
+
+
+@pytest.fixture
+def read(tmp_path, notes):
+    def read(content, name="clips.csv", encoding=None):
+        path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, [("file", "url"), "license"], ["person"])
+        return read_table(path, [("file", "url"), "license"], ["person"], encoding=encoding, note=notes.append)
 
     return read
 
@@ -30,7 +37,9 @@ SAME = {
     "spaces": CLEAN.replace(",", " , "),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Windows": CLEAN.replace("\n", "\r\n"),
+    "UTF-32": CLEAN.encode("utf-32"),
+    "quoted TSV": "".join('"' + line.replace(",", '"\t"') + '"\n' for line in CLEAN.splitlines()),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "title": f'"Best" clips; spring, 2026\n\n# exported today\n{CLEAN}',
@@ -66,7 +75,7 @@ def test_rows_know_the_line_they_start_on(read):
         ("file,license,License\na,b,c\n", "could each be the `license` column"),
         ("file,license\na,CC0\nsleep, tapping.webm,CC0\n", "line 3: it has more cells"),
         ('file,license\na,"CC0\nb,CC0\n', "line 2: its cells cannot be told apart"),
-        (CLEAN.encode("utf-16-le"), "NUL"),
+        (CLEAN + "\0", "NUL"),
         pytest.param("file,license\n" + "," * 200_000, "a line of over", id="endless line"),
     ],
 )
@@ -77,25 +86,76 @@ def test_a_bad_table_is_refused_with_its_cause(read, content, message):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [("cp1251", "Оля"), ("cp932", "山田花子"), ("gbk", "王芳"), ("cp949", "민지"), ("mac_roman", "José")],
+    [("cp1252", "Hélène"), ("cp1250", "Dvořák"), ("cp1251", "Оля"), ("cp932", "山田"), ("cp949", "민지")],
 )
-def test_a_name_in_another_code_page_is_refused_rather_than_garbled(read, encoding, name):
-    with pytest.raises(CuratorError, match="CSV UTF-8"):
-        read(f"file,license,person\na,CC0,{name}\n".encode(encoding))
+def test_a_code_page_is_read_when_it_is_named_and_never_guessed(read, encoding, name):
+    content = f"file,license,person\na,CC0,{name}\n".encode(encoding)
+    with pytest.raises(CuratorError, match=r"line 2: it is not Unicode.*CSV UTF-8.*--encoding"):
+        read(content)
+    assert read(content, encoding=encoding)[0]["person"] == name
 
 
-def test_a_misspelt_optional_column_is_pointed_out(read, capsys):
-    read("file,license,persn\na,CC0,Ana\n")
-    assert "Did you mean `person`?" in capsys.readouterr().err
+@pytest.mark.parametrize(("encoding", "cause"), [("klingon", "no text encoding"), ("ascii", "not ascii text")])
+def test_a_wrong_encoding_is_named(read, encoding, cause):
+    with pytest.raises(CuratorError, match=cause):
+        read(CLEAN, encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    "people", [['"Lie still', "the lamp is low", 'and rest."', "good night"], ['"Rain" for sleep', '"Ana"'], ['"', '"']]
+)
+def test_quotation_marks_in_a_plain_tsv_are_letters(read, people):
+    rows = read("file\tlicense\tperson\n" + "".join(f"{n}.wav\tCC0\t{name}\n" for n, name in enumerate(people)))
+    assert [row["person"] for row in rows] == people
+
+
+def test_quotation_marks_in_neighbouring_cells_of_a_plain_tsv_do_not_join_them(read):
+    (row,) = read('file\tlicense\tperson\n"a.wav\tCC0\t12"\n')
+    assert list(row.cells.values()) == ['"a.wav', "CC0", '12"']
+
+
+def test_a_spreadsheets_tsv_keeps_its_quoting(read):
+    people = ['The "Rain" Lady', "two\nlines", "Lee, Ana", "a\ttab"]
+    table = pd.DataFrame({"file": "a.wav", "license": "CC0", "person": people})
+    assert [row["person"] for row in read(table.to_csv(sep="\t", index=False))] == people
+
+
+def test_columns_that_hold_something_and_are_not_read_are_named(read, notes):
+    read(",file,license,persn,mood,spare\n0,a,CC0,Ana,calm,\n")
+    assert "passing over column 1 (no heading), `persn` (Did you mean `person`?), `mood`." in notes.pop()
+    read(CLEAN)
+    assert not notes
+
+
+def workbook(suffix, **sheets):
+    stream = io.BytesIO()
+    with pd.ExcelWriter(stream, engine={"xlsx": "openpyxl", "ods": "odf"}[suffix]) as book:
+        for name, rows in sheets.items():
+            pd.DataFrame(rows, dtype=object).to_excel(book, sheet_name=name, header=False, index=False, startrow=1)
+    return stream.getvalue(), f"clips.{suffix}"
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_workbook_reads_like_a_text_table(read, notes, suffix):
+    header = ["File name", "Licence", "Speaker"]
+    clips = [["My clips", "", ""], header, *CELLS, [""] * 3, ["c.webm", date(2027, 1, 5), 12]]
+    rows = read(*workbook(suffix, About=[["Made in spring"]], Clips=clips))
+    assert [list(row.cells.values()) for row in rows] == [*CELLS, ["c.webm", "2027-01-05", "12"]]
+    assert [row.line for row in rows] == [4, 5, 7]
+    assert "reading the sheet `Clips`, and passing over `About`" in notes[0]
+    with pytest.raises(CuratorError, match=r"several sheets .* `Ana`, `Ben`"):
+        read(*workbook(suffix, Ana=clips, Ben=clips))
+    with pytest.raises(CuratorError, match="cannot be read as a workbook"):
+        read(workbook(suffix, Clips=clips)[0][:-200], f"cut.{suffix}")
 
 
 def test_a_table_past_the_limits_is_refused(read, tmp_path):
     with pytest.raises(CuratorError, match="over the limit"):
-        read("file,license\n" + "\n" * tables.MAX_ROWS)
+        read("file,license\n" + "\n" * limits.MAX_ROWS)
     with (tmp_path / "huge.csv").open("wb") as sparse:
         sparse.truncate(10**10)
     with pytest.raises(CuratorError, match="over the limit"):
-        read_table(tmp_path / "huge.csv", ["file"])
+        read_table(tmp_path / "huge.csv", ["file"], note=print)
 
 
 def test_formulas_are_written_as_text_and_numbers_as_numbers(tmp_path):
@@ -116,7 +176,7 @@ def test_formulas_are_written_as_text_and_numbers_as_numbers(tmp_path):
 @given(st.lists(st.text("=+-@'\",;|\t\n aé耳😴", min_size=1).map(str.strip).filter(bool), min_size=1), st.booleans())
 def test_what_is_written_reads_back_unchanged(tmp_path, titles, bom):
     write_csv(tmp_path / "t.csv", ["clip", "title"], enumerate(titles), bom)
-    assert [row["title"] for row in read_table(tmp_path / "t.csv", ["clip", "title"])] == titles
+    assert [row["title"] for row in read_table(tmp_path / "t.csv", ["clip", "title"], note=print)] == titles
 
 
 @QUICK

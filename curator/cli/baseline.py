@@ -12,6 +12,7 @@ import click
 
 from baseline import command
 from baseline.errors import BaselineError
+from curator.cli.options import encoding_option
 from curator.cli.output import json_option, print_json, print_line, print_table
 from curator.errors import CuratorError
 from curator.progress import Failures, next_step, say, track
@@ -133,6 +134,7 @@ def _known(text: str, known: tuple[str, ...]) -> str:
 @command.whisper_only_option
 @click.option("--all-splits", is_flag=True, help="Score every split, for predictions made by cross-validation.")
 @click.option("--template", is_flag=True, help="Write PREDICTIONS instead, with a row to fill in for each chunk.")
+@encoding_option
 @json_option
 @_as_curator_errors()
 def score(
@@ -142,6 +144,7 @@ def score(
     whisper_only: bool,
     all_splits: bool,
     template: bool,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Score anyone's predictions by the baselines' protocol.
@@ -163,7 +166,7 @@ def score(
         write_csv(predictions, ["path", "start", "prediction"], ([*place, ""] for place in submission.wanted()))
         next_step(f"fill in the `prediction` column of {predictions}, then run this again without --template.")
         return
-    _read_answers(predictions, submission, chunked=seconds is not None)
+    _read_answers(predictions, submission, encoding, chunked=seconds is not None)
     scores = submission.scores()
     if as_json:
         print_json(scores)
@@ -176,11 +179,12 @@ def score(
     next_step("compare with `curator baseline` at the same --seconds; --json adds each person's recall.")
 
 
-def _read_answers(table: Path, submission: "Submission", *, chunked: bool) -> None:
+def _read_answers(table: Path, submission: "Submission", encoding: str | None, *, chunked: bool) -> None:
     from curator.tables import read_table
 
     language_of = cache(lambda text: _known(text, submission.release.languages))
-    for row in read_table(table, ["path", "prediction", *["start"] * chunked], synonyms=PREDICTION_SYNONYMS):
+    columns = ["path", "prediction", *["start"] * chunked]
+    for row in read_table(table, columns, synonyms=PREDICTION_SYNONYMS, encoding=encoding, note=say):
         try:
             start = float(row["start"].replace(",", ".")) if chunked else 0
         except ValueError:

@@ -7,6 +7,7 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
+from curator.cli.options import encoding_option
 from curator.cli.output import print_line, print_table
 from curator.progress import next_step
 from curator.text import counted
@@ -35,8 +36,9 @@ cookies_option = click.option(
 @click.option("--creator", default="", metavar="NAME", help="Whom to credit.")
 @click.option("--title", default="", help="The work's title, for the credit.")
 @click.option("--correct", is_flag=True, help="Replace what is on record for a clip, where it differs.")
+@encoding_option
 @cookies_option
-def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, **stated: str) -> None:
+def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, encoding: str | None, **stated: str) -> None:
     """Add your own files, folders, tables and links.
 
     A table has the columns file or url, language and license, and may have person, creator and title; options fill
@@ -45,7 +47,7 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, **stated:
     from curator.intake import add
     from curator.intake.additions import Details
 
-    report = add.add(open_project(), sources, Details(**stated), correct, cookies)
+    report = add.add(open_project(), sources, Details(**stated), correct, cookies, encoding)
     _finish(report, "Mend what is named and run this again; what is already there is passed over.")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from curator.cli.options import refuse_repeats
 from curator.errors import CuratorError
 from curator.progress import pasteable, say
 from curator.text import suggestion
@@ -58,6 +59,11 @@ class Curator(click.Group):
             return None
         members = vars(import_module(f"curator.cli.{MODULES[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            refuse_repeats(self, ctx.info_name, args, None)
+        return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] == "help" and not ctx.resilient_parsing:

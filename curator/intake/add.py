@@ -20,8 +20,9 @@ def add(
     stated: Details,
     correct: bool = False,
     cookies: Path | None = None,
+    encoding: str | None = None,
 ) -> Report:
-    additions = gather(project, arguments, stated)
+    additions = gather(project, arguments, stated, encoding)
     report = Report()
     if any(addition.path for addition in additions):
         add_files(project, additions, correct, report)

@@ -41,7 +41,7 @@ class Addition:
     details: Details
 
 
-def gather(project: ProjectFolder, arguments: Iterable[str], stated: Details) -> list[Addition]:
+def gather(project: ProjectFolder, arguments: Iterable[str], stated: Details, encoding: str | None) -> list[Addition]:
     """List the recordings that these files, folders, tables and links stand for."""
     for name, value in vars(stated).items():
         if re.search("[\ud800-\udfff]", value):  # how Python keeps an argument's undecodable bytes
@@ -51,8 +51,8 @@ def gather(project: ProjectFolder, arguments: Iterable[str], stated: Details) ->
     additions: list[Addition] = []
     for argument in arguments:
         link = _link(argument)
-        if not link and Path(argument).suffix.lower() in tables.SUFFIXES | tables.WORKBOOK_SUFFIXES:
-            additions += _from_table(project, Path(argument), stated)
+        if not link and Path(argument).suffix.lower() in tables.SUFFIXES:
+            additions += _from_table(project, Path(argument), stated, encoding)
         elif not stated.language:
             raise CuratorError(f"Which language is {argument} in?", "Say so with --language, such as `--language fr`.")
         elif link:
@@ -106,11 +106,11 @@ def _from_path(project: ProjectFolder, typed: str, finder: FileFinder, details: 
         yield Addition(str(typed / file.relative_to(path.resolve())), file, details)
 
 
-def _from_table(project: ProjectFolder, table: Path, stated: Details) -> list[Addition]:
+def _from_table(project: ProjectFolder, table: Path, stated: Details, encoding: str | None) -> list[Addition]:
     """Options fill the cells that the table leaves empty."""
     columns = [field.name for field in fields(Details)]
     needed = [name for name in ("language", "license") if not getattr(stated, name)]
-    rows = tables.read_table(table, [("file", "url"), *needed], columns)
+    rows = tables.read_table(table, [("file", "url"), *needed], columns, encoding=encoding, note=say)
     finder = FileFinder(table.parent)
     additions: list[Addition] = []
     faults = []

@@ -11,6 +11,7 @@ from curator.catalog import clips, tombstones
 from curator.catalog.review import auditors, own_history
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
+from curator.progress import say
 from curator.project import ProjectFolder
 from curator.review.assignment import following
 from curator.review.auditors import refuse_near_miss
@@ -42,7 +43,7 @@ class Imported:
 
 def import_table(project: ProjectFolder, path: Path, auditor: str, origin: str = "table") -> Imported:
     """Record every row's verdict, or none when a row is bad. A row that says nothing new is passed over."""
-    rows = read_table(path, ["clip", "verdict"], ["reason", "language", "note"], {"clip": ["name"]})
+    rows = read_table(path, ["clip", "verdict"], ["reason", "language", "note"], {"clip": ["name"]}, note=say)
     imported = Imported()
     with project.writing() as db:
         refuse_near_miss(auditor, auditors(db))

@@ -114,7 +114,7 @@ def test_an_option_that_is_not_text_is_refused(cli, ana):
 def test_a_table_as_a_spreadsheet_saves_it(cli, root, tmp_path):
     recording(tmp_path / "Été.wav")
     lines = ["My clips;;;", ";;;", "File;Language;Licence;Speaker;Title", "Été.wav;French;CC BY 4.0;Zoé;'=pluie", ";;;"]
-    (tmp_path / "clips.csv").write_bytes("\r\n".join(lines).encode("cp1252"))
+    (tmp_path / "clips.csv").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
     cli("add", tmp_path / "clips.csv")
     (clip,) = stored_clips(root).values()
     assert (clip.language, clip.license, clip.title) == ("fr", "CC-BY-4.0", "=pluie")
