@@ -13,6 +13,7 @@ from curator.rules.names import digest
 
 AT_ONCE = 8  # groups whose 6,561 placements are all tried together
 AGAIN_AT_ONCE = 6
+ATTEMPTS = 10
 ROUNDS = 40
 IDLE_ROUNDS = 8  # in a row with no gain, after which the search ends
 EMPTY_COST = 1000.0  # a language missing from a split outweighs any imbalance
@@ -23,23 +24,35 @@ Places = NDArray[np.int64]  # an index into SPLITS for each group, or -1
 
 
 def assign(times: Times, fixed: Mapping[str, str], shares: Sequence[float], seed: int) -> dict[str, str]:
-    """Return every group's split. Fixed groups stay; a split lacks a language only if no placement avoids that."""
+    """Return every group's split. Fixed groups stay where they are."""
     groups = sorted(times, key=lambda group: digest(f"{seed} {group}"))
     languages = sorted({language for spoken in times.values() for language in spoken})
     parts = np.array([[times[group].get(language, 0) for language in languages] for group in groups], float)
     parts /= parts.sum(axis=0)
-    places = np.array([SPLITS.index(fixed[group]) if group in fixed else -1 for group in groups])
-    free = places < 0
-    goal = np.array(shares) / sum(shares)
+    given = np.array([SPLITS.index(fixed[group]) if group in fixed else -1 for group in groups])
+    goal, chance = np.array(shares) / sum(shares), random.Random(seed)
 
+    # People with several languages can trap the search; taking the languages in another order frees it.
+    fewest_gaps = np.maximum(len(SPLITS) - (parts > 0).sum(axis=0), 0).sum()
+    attempts, order = [], list(range(len(languages)))
+    for _ in range(ATTEMPTS if ((parts[given < 0] > 0).sum(axis=1) > 1).any() else 1):
+        attempts.append(_search(parts[:, order], given, goal, chance))
+        if (_filled(parts, attempts[-1]) == 0).sum() <= fewest_gaps:
+            break
+        order.sort(key=lambda _: chance.random())
+    best = min(attempts, key=lambda places: float(_cost(_filled(parts, places), goal)))
+    return {group: SPLITS[place] for group, place in zip(groups, best, strict=True)}
+
+
+def _search(parts: Floats, given: Places, goal: Floats, chance: random.Random) -> Places:
+    """Place each language's groups, the largest first, and then improve on that."""
+    places = given.copy()
     for spoken in parts.T:
         waiting = [group for group in np.argsort(-spoken, kind="stable") if spoken[group] and places[group] < 0]
         for first in range(0, len(waiting), AT_ONCE):
             _place_best(waiting[first : first + AT_ONCE], parts, places, goal)
-    if not _filled(parts, places).all():
-        _cover(parts, places, free)
-    _improve(parts, places, free, goal, random.Random(seed))
-    return {group: SPLITS[place] for group, place in zip(groups, places, strict=True)}
+    _improve(parts, places, given < 0, goal, chance)
+    return places
 
 
 def _filled(parts: Floats, places: Places) -> Floats:
@@ -81,21 +94,3 @@ def _improve(parts: Floats, places: Places, free: NDArray[np.bool_], goal: Float
         for circle in sorted(circles - {()}):
             _place_best(sorted(circle, key=lambda _: chance.random())[:AGAIN_AT_ONCE], parts, places, goal)
         costs.append(_cost(_filled(parts, places), goal))
-
-
-def _cover(parts: Floats, places: Places, free: NDArray[np.bool_]) -> None:
-    """Fill as many splits as can be filled, exactly: people with several languages can trap the local search."""
-    speaks = (parts[free] > 0).T
-    if speaks.sum(axis=0).max(initial=1) == 1:
-        return
-    from scipy import optimize, sparse
-
-    groups, sides = speaks.shape[1], len(SPLITS)
-    wanted = (_filled(parts[~free], places[~free]) == 0).T.ravel()
-    # The unknowns are a yes or no for each group and split, then a gap for each language and split.
-    one_place = sparse.hstack([sparse.kron(sparse.eye(groups), np.ones(sides)), np.zeros((groups, wanted.size))])
-    present = sparse.hstack([sparse.kron(speaks, sparse.eye(sides)), sparse.eye(wanted.size)])
-    gaps = np.r_[np.zeros(groups * sides), np.ones(wanted.size)]
-    rules = [optimize.LinearConstraint(one_place, 1, 1), optimize.LinearConstraint(present, wanted.astype(float))]
-    best = optimize.milp(gaps, constraints=rules, integrality=np.ones(gaps.size), bounds=optimize.Bounds(0, 1))
-    places[free] = best.x[: groups * sides].reshape(groups, sides).argmax(axis=1)
