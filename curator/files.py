@@ -1,17 +1,37 @@
 """File operations that a kill cannot leave half done."""
 
+import glob
 import hashlib
-from contextlib import AbstractContextManager
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
-from baseline.files import renamed_when_done
+from curator.errors import CuratorError
 
 
-def replacing(destination: Path) -> AbstractContextManager[Path]:
-    """Give a scratch path that becomes the destination only if the block finishes."""
-    scratch = destination.with_name(f".{destination.name}.part")
-    scratch.unlink(missing_ok=True)
-    return renamed_when_done(scratch, destination)
+@contextmanager
+def replacing(destination: Path) -> Iterator[Path]:
+    """Give a scratch path that becomes the destination only if the block finishes.
+
+    Each writer has its own scratch file. The first to finish removes the others, most often what a kill left.
+    """
+    scratch = destination.with_name(f".{destination.name}.{uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        try:
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            scratch.replace(destination)
+        except FileNotFoundError:
+            hint = "Run this again if you want to replace what it wrote."
+            raise CuratorError(f"Another command wrote {destination} at the same time.", hint) from None
+    finally:
+        scratch.unlink(missing_ok=True)
+    for other in destination.parent.glob(f".{glob.escape(destination.name)}.????????.part"):
+        with suppress(OSError):
+            other.unlink()
 
 
 def sha256_of(path: Path) -> str:

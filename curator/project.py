@@ -1,24 +1,25 @@
 """A project folder: its settings, its catalog and where its files go."""
 
-import shutil
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Self
-from uuid import uuid4
-
-from sqlalchemy import insert, select
 
 from curator import settings
-from curator.catalog import migrate, states, tombstones
+from curator.audio.store import AudioStore
+from curator.backups import Backups
+from curator.catalog import Transaction, migrate, tombstones
 from curator.catalog.engine import Catalog
-from curator.catalog.schema.corpus import project
+from curator.catalog.project import ProjectRow, adopt_rules, create_project, keep_settings, read_project
 from curator.errors import CuratorError
 from curator.files import replacing
-from curator.progress import say
+from curator.reporting import SILENT, Reporter
+from curator.rules.consensus import State
 from curator.text import counted
 
 CATALOG_NAME = "catalog.db"
+BACKUP_LOCK = "backup"
 
 
 class NoProject(CuratorError):
@@ -26,10 +27,11 @@ class NoProject(CuratorError):
 
 
 class ProjectFolder:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, reporter: Reporter = SILENT) -> None:
         """Open the project, bringing its catalog in line with this version and with its criteria."""
         self.root = root.resolve()
         self.audio = self.root / "audio"
+        self.store = AudioStore(self.audio)
         self.releases = self.root / "releases"
         self.backups = self.root / "backups"
         self.cache = self.root / "cache"  # anything here can be made again
@@ -42,49 +44,81 @@ class ProjectFolder:
             hint = "Copy the newest file in backups/ to its place, or run `curator init` here to start an empty one."
             raise CuratorError(f"The catalog {self.catalog.path} is missing.", hint)
         migrate.bring_up_to_date(self.catalog, self.backups)
-        rules = self.settings.rubric, self.settings.review.min_seconds
         with self.reading() as db:
-            self.id: str = db.execute(select(project.c.id)).scalar_one()
-            outdated = states.rules_differ(db, *rules)
+            stored = read_project(db)
             forgotten = tombstones.only_in_copy(db, self.withdrawn)
+        self.id = stored.id
         if forgotten:
             with self.writing() as db:
                 tombstones.bury_digests(db, forgotten)
-            say("This catalog is older than a withdrawal. They stay barred; `curator withdraw` deletes them again.")
-        if outdated:
-            with self.writing() as db:
-                reopened = states.adopt_rules(db, *rules)
-            if reopened > 0:
-                clips = counted(reopened, "decided clip is", "decided clips are")
-                say(f"The criteria changed: {clips} pending again. Taking the edit back restores the verdicts.")
+            reporter.note(
+                "This catalog is older than a withdrawal. They stay barred; `curator withdraw` deletes them again."
+            )
+        self._follow_settings(stored, reporter)
+
+    def _follow_settings(self, stored: ProjectRow, reporter: Reporter) -> None:
+        text = (self.root / settings.FILE_NAME).read_text("utf-8-sig")
+        rules = self.settings.rubric, self.settings.review.min_seconds
+        new_rules = rules != (stored.rubric, stored.min_seconds)
+        if not new_rules and (text == stored.settings or not os.access(self.root, os.W_OK)):
+            return
+        with self.writing() as db:
+            keep_settings(db, text)
+            moved = adopt_rules(db, *rules) if new_rules else {}
+        for state, count in moved.items():
+            cause = "The criteria" if rules[0] != stored.rubric else "`min_seconds`"
+            outcome = "pending again" if state is State.PENDING else f"now {state}"
+            clips = counted(count, "decided clip is", "decided clips are")
+            reporter.note(f"{cause} changed: {clips} {outcome}. Taking the edit back restores the verdicts.")
 
     @classmethod
-    def create(cls, root: Path) -> Self:
-        """Make a project in the folder. Settings that are already there are kept."""
-        if (root / CATALOG_NAME).exists() and (root / settings.FILE_NAME).exists():
+    def create(cls, root: Path, reporter: Reporter = SILENT) -> Self:
+        """Make a project in the folder, or the part of one that is lost. Whatever is already there is kept."""
+        catalog_path, settings_path = root / CATALOG_NAME, root / settings.FILE_NAME
+        if catalog_path.exists() and settings_path.exists():
             raise CuratorError(f"{root} is already a project.", "Use it as it is, or name another folder.")
         (root / "audio").mkdir(parents=True, exist_ok=True)
         (root / "releases").mkdir(exist_ok=True)
-        if not (root / settings.FILE_NAME).exists():
-            with replacing(root / settings.FILE_NAME) as scratch:
-                shutil.copyfile(settings.TEMPLATE, scratch)
-        if not (root / CATALOG_NAME).exists():
-            with replacing(root / CATALOG_NAME) as scratch:
+        if not settings_path.exists():
+            text = _lost_settings(root, reporter) if catalog_path.exists() else settings.TEMPLATE.read_text("utf-8")
+            with replacing(settings_path) as scratch:
+                scratch.write_text(text, "utf-8")
+        if not catalog_path.exists():
+            with replacing(catalog_path) as scratch:
                 catalog = Catalog(scratch)
                 migrate.upgrade(catalog)
                 with catalog.writing() as db:
-                    db.execute(insert(project).values(id=uuid4().hex, rubric={}, min_seconds=0))
-        return cls(root)
+                    create_project(db)
+        return cls(root, reporter)
 
     def audio_path(self, clip_id: str) -> Path:
-        return self.audio / f"{clip_id}.wav"
+        return self.store.path(clip_id)
 
-    def back_up(self) -> None:
-        """Renew the automatic backup. The id in its name keeps a fresh catalog from overwriting a lost one's."""
+    @contextmanager
+    def changing(self) -> Iterator[Transaction]:
+        """Give a write transaction for a change that a person made, with a backup before it and one after."""
+        self.back_up(changed=False)
+        with self.writing() as db:
+            yield db
+        self.back_up()
+
+    def back_up(self, *, changed: bool = True) -> None:
+        """Make an automatic backup. Before a change, say that nothing has `changed`: there may be one already."""
+        with self.in_turn(BACKUP_LOCK):
+            Backups(self.catalog, self.backups, self.id).automatic(changed=changed)
+
+    def copy_catalog(self, destination: str | Path | None = None) -> Path:
+        """Write a backup that is kept for good: a file, or a dated one in a folder."""
+        is_folder = not destination or str(destination).endswith(("/", os.sep))
+        with self.in_turn(BACKUP_LOCK):
+            backups = Backups(self.catalog, self.backups, self.id)
+            return backups.copy(Path(destination or self.backups), is_folder=is_folder)
+
+    def in_turn(self, job: str) -> AbstractContextManager[object]:
+        """Wait until no other command is doing this short job."""
         from filelock import FileLock
 
-        with FileLock(self.locks / "backup"):
-            self.catalog.copy_to(self.backups / f"automatic-{self.id[:8]}.db")
+        return FileLock(self.locks / job)
 
     @contextmanager
     def exclusive(self, job: str) -> Iterator[None]:
@@ -100,6 +134,19 @@ class ProjectFolder:
             yield
         finally:
             lock.release()
+
+
+def _lost_settings(root: Path, reporter: Reporter) -> str:
+    """Return the catalog's copy of the settings. The defaults would let in clips that its own criteria keep out."""
+    catalog = Catalog(root / CATALOG_NAME)
+    migrate.bring_up_to_date(catalog, root / "backups")
+    with catalog.reading() as db:
+        stored = read_project(db)
+    if stored.settings:
+        reporter.note(f"{settings.FILE_NAME} was lost. It is back as the catalog last saw it.")
+        return stored.settings
+    reporter.note(f"{settings.FILE_NAME} was lost. The criteria are back, but check their wording and all the rest.")
+    return settings.template_with(stored.rubric, stored.min_seconds)
 
 
 def find_root(folder: Path | None) -> Path:

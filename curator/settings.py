@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -137,6 +138,17 @@ def _lower_case_keys(tables: dict[str, Any], pattern: str, expected: str) -> dic
             raise ValueError(f"`{name}` is there twice.")
         lowered[name.lower()] = table
     return lowered
+
+
+def template_with(rubric: Mapping[str, int], min_seconds: float) -> str:
+    """Return the default settings under other criteria. One that is not among the defaults has its id for a text."""
+    text = TEMPLATE.read_text("utf-8").replace("min_seconds = 120", f"min_seconds = {min_seconds:g}", 1)
+    wording = {name: table["text"] for name, table in tomllib.loads(text)["criteria"].items()}
+    tables = (
+        f'[criteria.{name}]\ntext = "{wording.get(name, name)}"\nversion = {version}\n\n'
+        for name, version in rubric.items()
+    )
+    return text[: text.index("\n[criteria.") + 1] + "".join(tables) + text[text.index("[youtube]") :]
 
 
 def load_settings(path: Path) -> Settings:

@@ -1,25 +1,75 @@
 """Run a batch on every core, or on a Dask cluster, behind one Executor interface."""
 
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, as_completed
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
+from multiprocessing.context import SpawnContext, SpawnProcess
+from multiprocessing.process import BaseProcess
+from types import ModuleType
+from typing import TypeVar, cast
 
-from baseline.workers import core_count, local_pool
 from curator.errors import CuratorError
-from curator.progress import say
-
-__all__ = ["core_count", "each_finished", "pool"]
+from curator.reporting import SILENT, Reporter
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SCHEDULER_TIMEOUT_SECONDS = 10
+MAX_PROCESSES = 61  # Windows refuses a larger pool
 
 
-def pool(scheduler: str | None = None) -> AbstractContextManager[Executor]:
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def pool(scheduler: str | None = None, reporter: Reporter = SILENT) -> AbstractContextManager[Executor]:
     """Give a process for each core, or the cluster whose scheduler is at this address."""
-    return _cluster(scheduler) if scheduler else local_pool()
+    return _cluster(scheduler, reporter) if scheduler else local_pool()
+
+
+@contextmanager
+def local_pool(processes: int | None = None, *, fork: bool = True) -> Iterator[Executor]:
+    """Yield processes, none of which outlives an error, Ctrl-C or this one. A caller with threads must not `fork`."""
+    forking = fork and multiprocessing.get_start_method() == "fork"
+    context = multiprocessing.get_context() if forking else _FreshContext()
+    others = set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(min(processes or core_count(), MAX_PROCESSES), context, _follow_parent)
+    try:
+        yield executor
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+class _FreshProcess(SpawnProcess):
+    def start(self) -> None:
+        """Hide the main module, or each worker would run a user's script again unless it has a `__main__` guard."""
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = main
+
+
+class _FreshContext(SpawnContext):
+    Process = _FreshProcess
+
+
+def _follow_parent() -> None:
+    def exit_with_it() -> None:
+        cast(BaseProcess, multiprocessing.parent_process()).join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_it, daemon=True).start()
 
 
 def each_finished(
@@ -40,7 +90,7 @@ def each_finished(
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
+def _cluster(address: str, reporter: Reporter) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -52,7 +102,7 @@ def _cluster(address: str) -> Iterator[Executor]:
         raise CuratorError(f"No Dask scheduler answers at {address}.", hint) from error
     with client:
         if not client.nthreads():
-            say(f"The scheduler has no workers yet. Waiting for one: `dask worker {address}`.")
+            reporter.note(f"The scheduler has no workers yet. Waiting for one: `dask worker {address}`.")
         try:
             yield client.get_executor(pure=False)
         except (CancelledError, KilledWorker) as error:

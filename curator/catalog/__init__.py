@@ -1,1 +1,5 @@
-"""The SQLite catalog: engine, schema, and reads and writes for each noun."""
+"""The catalog: all SQL is here, and callers get records."""
+
+from sqlalchemy import Connection as Transaction
+
+__all__ = ["Transaction"]

@@ -1,10 +1,11 @@
 """Create, change and look up clips."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.people import PERSON
@@ -13,6 +14,7 @@ from curator.catalog.states import restate
 from curator.errors import CuratorError
 from curator.rules import names
 from curator.rules.consensus import State
+from curator.rules.records import Clip
 from curator.rules.spans import RATE
 
 SECONDS = func.coalesce(clips.c.samples / float(RATE), sources.c.declared_seconds)
@@ -25,8 +27,32 @@ def select_clips() -> Select[Any]:
     return select(clips, *of_source, SECONDS.label("seconds"), PERSON.label("person")).select_from(CLIPS_WITH_SOURCES)
 
 
-def get_clip(db: Connection, clip_id: str) -> Row[Any]:
-    return db.execute(select_clips().where(clips.c.id == clip_id)).one()
+def read_clips(db: Connection, *where: ColumnElement[bool], order: Iterable[Any] = (clips.c.id,)) -> list[Clip]:
+    """For this package's other modules, which name the conditions on `clips`, `sources` and `people`."""
+    result = db.execute(select_clips().where(*where).order_by(*order))
+    keys = list(result.keys())
+    return [_clip(dict(zip(keys, row, strict=True))) for row in result]
+
+
+def _clip(stored: dict[str, Any]) -> Clip:
+    approved = tuple(map(tuple, stored["approved"] or ()))
+    stored.update(state=State(stored["state"]), approved=approved, samples=stored["samples"] or 0)
+    return Clip(**stored)
+
+
+def get_clip(db: Connection, clip_id: str) -> Clip:
+    (clip,) = read_clips(db, clips.c.id == clip_id)
+    return clip
+
+
+def clip_with_audio(db: Connection, clip_id: str) -> Clip | None:
+    """Return nothing for a clip that was withdrawn or never converted."""
+    return next(iter(read_clips(db, clips.c.id == clip_id, clips.c.sha256.is_not(None))), None)
+
+
+def clips_with_audio(db: Connection) -> list[Clip]:
+    """Return every clip that has been converted, whether or not its working copy is still there."""
+    return read_clips(db, clips.c.sha256.is_not(None))
 
 
 def create_clip(db: Connection, source_id: int, language: str, person_id: str | None, license: str | None) -> str:

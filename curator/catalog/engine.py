@@ -57,8 +57,15 @@ class Catalog:
     def copy_to(self, destination: Path) -> None:
         """Write a consistent copy, even while others write."""
         destination.parent.mkdir(parents=True, exist_ok=True)
-        with self._explained(), replacing(destination) as scratch, closing(self._connect()) as connection:
-            connection.execute("VACUUM INTO ?", [str(scratch)])
+        with (
+            self._explained(),
+            replacing(destination) as scratch,
+            closing(self._connect()) as source,
+            closing(sqlite3.connect(scratch)) as copy,
+        ):
+            copy.execute("PRAGMA journal_mode = OFF")
+            copy.execute("PRAGMA synchronous = OFF")  # it is synced once, when writers need no longer wait
+            source.backup(copy)
 
     def vacuum(self) -> None:
         with self._explained(), closing(self._connect()) as connection:

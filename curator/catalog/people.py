@@ -7,9 +7,15 @@ from curator.catalog.schema.corpus import people
 from curator.catalog.tombstones import is_withdrawn, person_keys
 from curator.errors import CuratorError
 from curator.rules import names
+from curator.rules.records import Person
 
 # The id that users and manifests see, for a query that joins `people`.
 PERSON = func.coalesce(people.c.merged_into, people.c.id)
+
+
+def read_people(db: Connection) -> list[Person]:
+    """Return everyone, merged or not, in order of id."""
+    return [Person(**row) for row in db.execute(select(people).order_by(people.c.id)).mappings()]
 
 
 def person_named(db: Connection, name: str) -> str:

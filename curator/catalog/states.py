@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, Row, select, update
 
 from curator.catalog.schema.corpus import clips, project
 from curator.catalog.schema.review import signatures, verdicts
@@ -18,14 +18,15 @@ Chains = dict[str, list[Verdict]]
 def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[str, Any]:
     stored = row._mapping
     arguments = {field.name: stored[field.name] for field in fields(record)}
-    for name in arguments.keys() & {"excluded", "heard"}:
-        arguments[name] = tuple(map(tuple, arguments[name]))
+    for name in arguments.keys() & {"excluded", "heard", "proposed", "sampled"}:
+        if arguments[name] is not None:
+            arguments[name] = tuple(map(tuple, arguments[name]))
     return arguments
 
 
 def verdict_of_row(row: Row[Any]) -> Verdict:
     arguments = _arguments(row, Verdict)
-    arguments.update(decision=Decision(row.decision), failed=tuple(row.failed))
+    arguments.update(decision=Decision(row.decision), failed=tuple(row.failed), inherited=tuple(row.inherited))
     return Verdict(**arguments)
 
 
@@ -70,12 +71,3 @@ def restate(db: Connection, clip_ids: Iterable[str]) -> None:
 def rules_differ(db: Connection, rubric: Rubric, min_seconds: float) -> bool:
     stored = db.execute(select(project)).one()
     return (stored.rubric, stored.min_seconds) != (rubric, min_seconds)
-
-
-def adopt_rules(db: Connection, rubric: Rubric, min_seconds: float) -> int:
-    """Decide every judged clip again under changed criteria, and return how many more are pending."""
-    pending = select(func.count()).where(clips.c.state == State.PENDING)
-    before = db.execute(pending).scalar_one()
-    db.execute(update(project).values(rubric=rubric, min_seconds=min_seconds))
-    restate(db, db.scalars(select(verdicts.c.clip_id).distinct()).all())
-    return db.execute(pending).scalar_one() - before

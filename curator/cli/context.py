@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from curator.cli.terminal import TerminalReporter
+
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
 
@@ -17,7 +19,7 @@ def named_folder() -> Path | None:
 def open_project() -> "ProjectFolder":
     from curator.project import ProjectFolder, find_root
 
-    return ProjectFolder(find_root(named_folder()))
+    return ProjectFolder(find_root(named_folder()), TerminalReporter())
 
 
 def language_codes(project: "ProjectFolder", typed: Iterable[str]) -> tuple[str, ...]:

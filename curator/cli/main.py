@@ -12,7 +12,7 @@ import click
 
 from curator.cli.options import refuse_repeats
 from curator.errors import CuratorError
-from curator.progress import pasteable, say
+from curator.cli.terminal import pasteable, say
 from curator.text import suggestion
 
 # Each command's module in this package, in the order of the work. Only the one that is run gets imported.

@@ -10,7 +10,7 @@ from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.errors import CuratorError
-from curator.progress import next_step, say
+from curator.cli.terminal import next_step, say
 from curator.text import clock, counted
 
 if TYPE_CHECKING:

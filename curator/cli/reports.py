@@ -10,7 +10,7 @@ import click
 
 from curator.cli.context import language_codes, open_project
 from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
-from curator.progress import next_step
+from curator.cli.terminal import next_step
 from curator.rules.consensus import State
 from curator.text import clock, counted
 

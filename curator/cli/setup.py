@@ -8,6 +8,7 @@ import click
 
 from curator.cli.context import named_folder
 from curator.cli.output import print_line
+from curator.cli.terminal import TerminalReporter
 from curator.errors import CuratorError
 from curator.progress import next_step, pasteable, say
 from curator.text import counted
@@ -20,7 +21,7 @@ def init(directory: Path | None) -> None:
     from curator.project import ProjectFolder
 
     directory = directory or named_folder() or Path()
-    ProjectFolder.create(directory.absolute())
+    ProjectFolder.create(directory.absolute(), TerminalReporter())
     say(f"Made a project in {directory.absolute()}. Its settings are in curator.toml.")
     go_there = "" if directory.samefile(".") else f"`cd {shlex.quote(str(directory))}`, then "
     say(f"Next: {go_there}`curator search`, or `curator add` for your own files.")

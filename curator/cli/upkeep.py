@@ -10,7 +10,7 @@ from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line
 from curator.errors import CuratorError
-from curator.progress import next_step, say
+from curator.cli.terminal import next_step, say
 
 
 @click.command(cls=DashTolerant)
@@ -41,15 +41,5 @@ def backup(out: str | None) -> None:
     The copy goes to the project's backups/ folder unless OUT names a file or a folder.
     It holds the verdicts and the evidence, but not the audio.
     """
-    project = open_project()
-    destination = Path(out) if out else project.backups
-    # Making the folders on the way would put the copy on this disk when the other one is not mounted.
-    if not destination.parent.is_dir():
-        raise CuratorError(f"There is no folder {destination.parent}.", "Check that its disk is connected, or make it.")
-    if not out or out.endswith(("/", os.sep)) or destination.is_dir():
-        destination /= f"catalog-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
-    if destination.exists():
-        raise CuratorError(f"{destination} already exists.", "Name another file.")
-    project.catalog.copy_to(destination)
-    print_line(str(destination))
+    print_line(str(open_project().copy_catalog(out)))
     next_step("keep it on another disk. To restore it, put it in the place of catalog.db.")

@@ -27,7 +27,10 @@ class Verdict:
     audio_sha256: str
     rubric: Rubric  # the criteria as the auditor saw them
     failed: tuple[str, ...] = ()
-    excluded: tuple[Span, ...] = ()
+    excluded: tuple[Span, ...] = ()  # all that is not approved, the proposed cuts included
+    proposed: tuple[Span, ...] | None = None  # what the machine proposed to keep, if the auditor was shown that
+    sampled: tuple[Span, ...] = ()  # the audition's random excerpts, whether or not they were heard
+    inherited: tuple[str, ...] = ()  # what a table row leaves to its author's earlier verdict: language, excluded
     note: str = ""
     undoes: str | None = None  # the uid that an undo takes back
     revised: bool = False  # given once two had decided; the catalog sets it

@@ -12,6 +12,7 @@ project = Table(
     # The rules under which the stored states were decided.
     Column("rubric", JSON, nullable=False),
     Column("min_seconds", Float, nullable=False),
+    Column("settings", Text),  # curator.toml as last read, in case the file is lost
 )
 
 people = Table(
@@ -25,6 +26,16 @@ people = Table(
     Column("split", Text),  # set by the first release that holds this person
     one_of("split", ["train", "dev", "test"]),
     CheckConstraint("merged_into != id", name="not_merged_into_self"),
+)
+
+# Each statement that two people are one. `people.merged_into` follows from these.
+merges = Table(
+    "merges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kept_id", Text, ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+    Column("other_id", Text, ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+    Column("batch", Integer, nullable=False),  # those of one command share a number
 )
 
 sources = Table(

@@ -26,6 +26,11 @@ verdicts = Table(
     Column("heard", JSON, nullable=False),
     Column("seconds_taken", Float),
     Column("given_at", Text, nullable=False),
+    Column("proposed", JSON(none_as_null=True)),
+    Column("sampled", JSON, nullable=False, server_default="[]"),
+    Column("inherited", JSON, nullable=False, server_default="[]"),
+    Column("recorded_at", Text),  # when it reached this catalog
+    Column("import_id", Integer),
     one_of("decision", Decision),
 )
 
@@ -41,6 +46,27 @@ signatures = Table(
     Column("dispute", Text, nullable=False),
     Column("excluded", JSON, nullable=False),
     Column("signed_at", Text, nullable=False),
+    Column("uid", Text, unique=True, index=True),  # of one that came in a file, which may be imported twice
+    Column("import_id", Integer),
+)
+
+# Those who were added on purpose. The first two auditors need no row: their verdicts name them.
+auditors = Table(
+    "auditors",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("added_at", Text, nullable=False),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("auditor", Text, nullable=False),
+    Column("file_sha256", Text),  # not its name, which may be that of a speaker who later withdraws
+    Column("saved_at", Text, nullable=False),  # when the file was last changed
+    Column("imported_at", Text, nullable=False),
+    Column("retracted_at", Text),
 )
 
 # What an auditor has marked on a clip that they have not judged yet. Only their own screen reads it.
