@@ -55,7 +55,7 @@ def build(folder: Path, fetched: int = 5_000) -> ProjectFolder:
         clip |= {"samples": None, "sha256": None, "recipe": None}
         if number < fetched:
             path, stored, screening = usual if number else long
-            project.audio_path(clip_id).hardlink_to(path)
+            project.store.path(clip_id).hardlink_to(path)
             clip |= stored
             rows[screenings].append({"clip_id": clip_id, **screening})
         rows[clips].append(clip)

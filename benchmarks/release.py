@@ -25,7 +25,7 @@ def multiply(root: Path) -> None:
     staged = project.audio / "staged.wav"
     with project.writing() as db:
         for clip in db.execute(clips.select_clips()).all():
-            samples = wav.read_span(project.audio_path(clip.id), 0, clip.samples)
+            samples = wav.read_span(project.store.path(clip.id), 0, clip.samples)
             for number in range(1, TIMES):
                 wav.write_blocks(staged, [samples[:-1], np.array([samples[-1] ^ number], np.int16)])
                 sha256 = sha256_of(staged)
@@ -33,7 +33,7 @@ def multiply(root: Path) -> None:
                 person = people.person_named(db, f"{clip.person} {number}")
                 twin = clips.create_clip(db, source, clip.language, person, clip.license)
                 clips.update_clip(db, twin, samples=clip.samples, sha256=sha256, recipe=clip.recipe)
-                staged.replace(project.audio_path(twin))
+                staged.replace(project.store.path(twin))
                 measured = db.execute(select(screenings).where(screenings.c.clip_id == clip.id)).one()._asdict()
                 db.execute(insert(screenings).values(measured | {"clip_id": twin, "audio_sha256": sha256}))
                 packed = select(literal(twin), fingerprints.c.packed).where(fingerprints.c.clip_id == clip.id)

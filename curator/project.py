@@ -91,9 +91,6 @@ class ProjectFolder:
                     create_project(db)
         return cls(root, reporter)
 
-    def audio_path(self, clip_id: str) -> Path:
-        return self.store.path(clip_id)
-
     @contextmanager
     def changing(self) -> Iterator[Transaction]:
         """Give a write transaction for a change that a person made, with a backup before it and one after."""

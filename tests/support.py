@@ -45,7 +45,7 @@ def put_clip(root, name, language="en", person="someone", samples=None, license=
         clips.remember_file(db, clip_id, root.parent / name)
         evidence.record_evidence(db, source_id, method="stated", license=license, basis="a test value")
         clips.update_clip(db, clip_id, samples=len(samples), sha256=sha256, recipe={"version": 1})
-    scratch.replace(project.audio_path(clip_id))
+    scratch.replace(project.store.path(clip_id))
     return clip_id
 
 

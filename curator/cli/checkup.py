@@ -68,7 +68,7 @@ def catalog(project: ProjectFolder) -> str:
 def working_copies(project: ProjectFolder) -> str:
     with project.reading() as db:
         kept = db.execute(select(clips.c.id, clips.c.samples).where(clips.c.samples > 0, ~clips.c.cleaned)).all()
-    lost = [clip_id for clip_id, samples in kept if not _is_whole(project.audio_path(clip_id), samples)]
+    lost = [clip_id for clip_id, samples in kept if not _is_whole(project.store.path(clip_id), samples)]
     if lost:
         cause = f"Missing or cut short: {', '.join(lost[:5])}{f' and {len(lost) - 5} more' if lost[5:] else ''}."
         raise CuratorError(cause, "`curator fetch` restores downloads; add your own files again. No verdict is lost.")

@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from curator.cli.options import refuse_repeats
-from curator.errors import CuratorError
 from curator.cli.terminal import pasteable, say
+from curator.errors import CuratorError
 from curator.text import suggestion
 
 # Each command's module in this package, in the order of the work. Only the one that is run gets imported.

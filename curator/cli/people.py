@@ -9,8 +9,8 @@ import click
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
-from curator.errors import CuratorError
 from curator.cli.terminal import next_step, say
+from curator.errors import CuratorError
 from curator.text import clock, counted
 
 if TYPE_CHECKING:

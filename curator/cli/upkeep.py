@@ -1,16 +1,12 @@
 """`admit` and `backup`."""
 
-import os
-from datetime import UTC, datetime
-from pathlib import Path
-
 import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line
-from curator.errors import CuratorError
 from curator.cli.terminal import next_step, say
+from curator.errors import CuratorError
 
 
 @click.command(cls=DashTolerant)

@@ -18,7 +18,7 @@ class Freeable:
 def freeable(project: ProjectFolder) -> list[Freeable]:
     with project.reading() as db:
         rejected = [clip for clip in intake.with_audio(db) if clip.state == State.REJECTED]
-    paths = [(clip, project.audio_path(clip.id)) for clip in rejected if intake.can_be_fetched_again(clip)]
+    paths = [(clip, project.store.path(clip.id)) for clip in rejected if intake.can_be_fetched_again(clip)]
     return [Freeable(clip.id, clip.name, path.stat().st_size) for clip, path in paths if path.exists()]
 
 
@@ -30,5 +30,5 @@ def free(project: ProjectFolder) -> list[Freeable]:
         for each in freed:
             clips.update_clip(db, each.clip_id, cleaned=True)
     for each in freed:
-        project.audio_path(each.clip_id).unlink(missing_ok=True)
+        project.store.path(each.clip_id).unlink(missing_ok=True)
     return freed

@@ -13,7 +13,7 @@ from curator.project import ProjectFolder
 
 
 def is_intact(project: ProjectFolder, clip: Row[Any]) -> bool:
-    path = project.audio_path(clip.id)
+    path = project.store.path(clip.id)
     return path.is_file() and sha256_of(path) == clip.sha256
 
 
@@ -24,6 +24,6 @@ def install(
     clip = clips.get_clip(db, clip_id)
     columns = {"samples": audio.samples, "sha256": audio.sha256, "recipe": audio.recipe | origin}
     clips.update_clip(db, clip_id, **columns, failure=None, cleaned=False)
-    staged.replace(project.audio_path(clip_id))
+    staged.replace(project.store.path(clip_id))
     if clip.sha256 not in (None, audio.sha256):
         say(f"{clip.name}: its audio is not what it was, so any verdicts on it must be given again.")

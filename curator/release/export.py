@@ -60,7 +60,7 @@ def _write_audio(project: ProjectFolder, draft: Draft, staging: Path, audio: boo
         clip, evidence = draft.snapshot.clips[placed.cut.id], draft.snapshot.evidence.get(placed.cut.id)
         with project.reading() as db:
             heard = Measurements.model_validate_json(screenings.measurements_json(db, clip.id) or "")
-        source, written = project.audio_path(clip.id), []
+        source, written = project.store.path(clip.id), []
         for span in placed.cut.kept:
             path = pieces.piece_path(placed, span)
             sha256 = pieces.write_piece(source, clip, span, staging / path, audio)
@@ -81,7 +81,7 @@ def _fingerprints(project: ProjectFolder, draft: Draft, entries: Sequence[Entry]
         is_whole = entry.span == (0, draft.snapshot.clips[entry.clip].samples)
         with project.reading() as db:
             known = releases.fingerprint_of(db, entry.clip) if is_whole else None
-        packed = known or fingerprint_wav(project.audio_path(entry.clip), *entry.span)
+        packed = known or fingerprint_wav(project.store.path(entry.clip), *entry.span)
         yield Fingerprint(path=entry.path, base64=base64.b64encode(packed).decode())
 
 

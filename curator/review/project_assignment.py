@@ -33,7 +33,7 @@ def read_review_clip(project: ProjectFolder, clip_id: str) -> ReviewClip | None:
     ships = may_ship(clip.license, project.settings.release.extra_licenses)
     return ReviewClip(
         ClipInfo(**shown, may_ship=ships, language=clip.claimed_language, other_languages=others),
-        Recording(project.audio_path(clip_id), clip.samples),
+        Recording(project.store.path(clip_id), clip.samples),
         Measurements.model_validate_json(clip.measurements) if clip.measurements else None,
     )
 

@@ -35,7 +35,7 @@ def _screen(project: ProjectFolder, clips: list[Row[Any]], scheduler: str | None
 
     failures = Failures()
     longest_first = sorted(clips, key=lambda clip: -clip.samples)  # so that no core is left with a long one at the end
-    jobs = {(project.audio_path(clip.id), clip.sha256): clip for clip in longest_first}
+    jobs = {(project.store.path(clip.id), clip.sha256): clip for clip in longest_first}
     unsaved: list[Finished] = []
     save_at = 0.0
     with pool(scheduler) as executor:

@@ -40,7 +40,7 @@ def withdraw_person(project: ProjectFolder, traces: Traces) -> Failures:
         # Besides those found: any that came in since, and any that only a release knows, as after a restore.
         late = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people} - traces.spared
     for clip_id in traces.clip_ids | late | traces.only_released:
-        project.audio_path(clip_id).unlink(missing_ok=True)
+        project.store.path(clip_id).unlink(missing_ok=True)
     for cache in traces.caches:
         cache.forget(traces.wav_sha256s)
     for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
@@ -68,7 +68,7 @@ def _erasure(project: ProjectFolder, traces: Traces) -> Erasure:
         if clip.sha256:
             with project.reading() as db:
                 packed = releases.fingerprint_of(db, clip.id)
-            buried[clip.sha256] = packed or _fingerprint_if_readable(project.audio_path(clip.id))
+            buried[clip.sha256] = packed or _fingerprint_if_readable(project.store.path(clip.id))
     return Erasure({row.id for row in traces.people}, traces.channels, traces.clip_ids, traces.spared, buried)
 
 

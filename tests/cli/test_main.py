@@ -56,7 +56,7 @@ def test_doctor_passes_a_sound_project(root, cli):
 
 def test_doctor_names_each_fault_with_its_remedy(root, cli, monkeypatch, standin):
     clip = put_clip(root, "a.wav")
-    os.truncate(ProjectFolder(root).audio_path(clip), 1000)
+    os.truncate(ProjectFolder(root).store.path(clip), 1000)
     monkeypatch.setenv("PATH", str(root))
     monkeypatch.setenv("YOUTUBE_API_KEY", "a-wrong-key")
     report = cli("doctor", status=1).out

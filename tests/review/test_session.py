@@ -116,7 +116,7 @@ def test_a_reopened_clip_keeps_its_marks(root, clips):
 
 
 def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
-    ProjectFolder(root).audio_path(clips[1]).unlink()
+    ProjectFolder(root).store.path(clips[1]).unlink()
     session, device = sit(root, "ana")
     device.pull(1)
     with ProjectFolder(root).writing() as db:
@@ -153,7 +153,7 @@ def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
             clip_id = f"c{number:012}"
             db.execute(insert(sources).values(id=number, key=f"file:{number}", kind="file", name=str(number)))
             db.execute(insert(clips_table).values(model | {"id": clip_id, "source_id": number}))
-            project.audio_path(clip_id).hardlink_to(project.audio_path(first))
+            project.store.path(clip_id).hardlink_to(project.store.path(first))
 
     def start(name, most=None):
         command = [sys.executable, "-c", AUDITOR, root, name, str(most)]

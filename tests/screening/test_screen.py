@@ -71,7 +71,7 @@ def test_new_audio_is_screened_again_and_loses_its_old_links(cli, root):
     assert links(root)
     project = ProjectFolder(root)
     with project.writing() as db:
-        path = saved(project.audio_path(clip_id), whisper(8, 1))
+        path = saved(project.store.path(clip_id), whisper(8, 1))
         clips.update_clip(db, clip_id, sha256=sha256_of(path), samples=8 * RATE)
         assert screenings.measurements_json(db, clip_id) is None
     assert [clip["seconds"] for clip in cli("screen", "--json").json_lines()] == [8, 25]

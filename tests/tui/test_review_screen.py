@@ -137,7 +137,7 @@ async def test_unassisted_shows_nothing_of_the_machines(root, long_clip):
 async def test_the_device_gets_the_samples_that_the_screen_names(root, typed, second, shown):
     source = noise(8, "marker")
     clip = screened_clip(root, "three-hours.wav")
-    with ProjectFolder(root).audio_path(clip).open("r+b") as audio:  # sparse, so that three hours take no room
+    with ProjectFolder(root).store.path(clip).open("r+b") as audio:  # sparse, so that three hours take no room
         audio.truncate(44 + 2 * 10_800 * RATE)
         audio.seek(44 + 2 * (second - 2) * RATE)
         audio.write(source.tobytes())

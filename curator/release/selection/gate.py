@@ -50,7 +50,7 @@ def unusable(
 
     def fault_in(clip: Row[Any]) -> str | None:
         try:
-            intact = sha256_of(project.audio_path(clip.id)) == clip.sha256
+            intact = sha256_of(project.store.path(clip.id)) == clip.sha256
         except FileNotFoundError:
             return f"audio/{clip.id}.wav is missing"
         except OSError as error:
