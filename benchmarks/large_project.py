@@ -13,14 +13,16 @@ from sqlalchemy import insert
 from curator import timestamps
 from curator.audio import wav
 from curator.catalog.schema.corpus import clips, license_evidence, people, sources
-from curator.catalog.schema.screening import screenings
+from curator.catalog.schema.screening import analyses, screenings
 from curator.catalog.verdicts import record_verdicts
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules import names
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
-from curator.screening.measurements import DETECTOR_VERSION, Flag, LabelledSpan, Measurements
+from curator.screening.analyses import ANALYSES
+from curator.screening.checks import basis
+from curator.screening.results import Flag, LabelledSpan, Screening
 
 SOURCES, CANDIDATES, CHANNELS = 100_000, 25_000, 9_000
 LONG_SECONDS, USUAL_SECONDS = 3 * 3600, 70  # 100 hours in all
@@ -36,6 +38,7 @@ def build(folder: Path, fetched: int = 5_000) -> ProjectFolder:
     long, usual = (_recording(project, seconds) for seconds in (LONG_SECONDS, USUAL_SECONDS))
     languages, rng, now = list(project.settings.languages), random.Random(0), timestamps.now()
     rows: dict[object, list[dict]] = {people: [], sources: [], license_evidence: [], clips: [], screenings: []}
+    rows[analyses] = []
     rows[people] = [{"id": f"p{n:010}", "name": f"Channel {n}", "channel_id": f"UC{n}"} for n in range(CHANNELS)]
     for number in range(SOURCES):
         video, channel = f"{number:011}", rng.randrange(CHANNELS)
@@ -58,6 +61,8 @@ def build(folder: Path, fetched: int = 5_000) -> ProjectFolder:
             project.store.path(clip_id).hardlink_to(path)
             clip |= stored
             rows[screenings].append({"clip_id": clip_id, **screening})
+            done = {"clip_id": clip_id, "audio_sha256": stored["sha256"], "version": 0, "result": "{}"}
+            rows[analyses] += [done | {"name": name, "basis": basis(name, language)} for name in ANALYSES]
         rows[clips].append(clip)
     with project.writing() as db:
         for table, contents in rows.items():
@@ -72,17 +77,16 @@ def _recording(project: ProjectFolder, seconds: int) -> tuple[Path, dict, dict]:
     path, rng = project.root / f"{seconds}.wav", np.random.default_rng(seconds)
     samples = wav.write_blocks(path, (rng.integers(-900, 900, RATE, np.int16) for _ in range(seconds)))
     labels = ("whisper", "other")
-    measurements = Measurements(
+    measurements = Screening(
         seconds=seconds,
         whisper_seconds=seconds / 2,
         spans=[LabelledSpan(start=at, end=at + 5, label=labels[at % 2]) for at in range(0, seconds, 5)],
         flags=[
             Flag(kind="noise", start=at, end=at + 9, listen_at=at + 4, strength=0.5) for at in range(9, seconds, 900)
         ],
-        detector=DETECTOR_VERSION,
     )
     sha256 = sha256_of(path)
-    screening = {"audio_sha256": sha256, "version": DETECTOR_VERSION, "whisper_seconds": seconds / 2}
+    screening = {"audio_sha256": sha256, "kept_seconds": seconds, "whisper_seconds": seconds / 2}
     screening |= {"measurements": measurements.model_dump_json()}
     return path, {"samples": samples, "sha256": sha256, "recipe": {"version": 1}, "state": "pending"}, screening
 

@@ -16,7 +16,7 @@ from curator.audio.decode import decode_blocks
 from curator.review.audition import EXCERPT, EXCERPTS, plan_audition
 from curator.rules import spans
 from curator.rules.spans import RATE
-from curator.screening.measure import measure
+from curator.screening.inspection import screen_sound
 
 AUDIO = SHARED / "audio"
 CLIP, FAULT, LEVEL = 1200 * RATE, 30 * RATE, 0.02
@@ -60,7 +60,7 @@ def trial(kind: str, seed: int) -> tuple[bool, bool, float]:
     """Say whether the audition holds the fault, whether its first three excerpts do, and how often chance would."""
     rng = np.random.default_rng([seed, list(FAULTS).index(kind)])
     clip, start = _clip(rng, kind)
-    measurements, _ = measure(np.array_split(clip, 40))
+    measurements = screen_sound(np.array_split(clip, 40))
     starts = [each.start for each in plan_audition(CLIP, hashlib.sha256(clip).hexdigest(), measurements)]
 
     def holds(starts: list[int]) -> bool:

@@ -16,13 +16,13 @@ from benchmarks.screening_audio import AUDIO, mixed, practice_wavs, rows, unhear
 from curator.audio.decode import decode_blocks
 from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
-from curator.screening.measure import measure
-from curator.screening.measurements import Measurements
+from curator.screening.inspection import screen_sound
+from curator.screening.results import Screening
 from training.recordings import Row, split
 
 
-def _measured(samples: Floats) -> Measurements:
-    return measure([(samples * 0.02).astype(np.float32)])[0]
+def _measured(samples: Floats) -> Screening:
+    return screen_sound([(samples * 0.02).astype(np.float32)])
 
 
 def _flagged(kind: str, clips: Iterable[Floats]) -> list[bool]:
@@ -62,7 +62,7 @@ def _audible_whisper(path: Path) -> float:
     samples = np.concatenate(list(decode_blocks(path)))
     level = samples[: len(samples) // 1600 * 1600].reshape(-1, 1600).std(axis=1)
     called = np.zeros(len(level), bool)
-    for span in measure([samples])[0].spans:
+    for span in screen_sound([samples]).spans:
         called[round(span.start * 10) : round(span.end * 10)] = span.label == "whisper"
     return float(called[level > np.percentile(level, 95) * 10 ** (-15 / 20)].mean())
 
@@ -103,7 +103,7 @@ def faults() -> None:
         "narrow_bandwidth": lambda voice: signal.sosfilt(telephone, voice),
         "loop": lambda voice: np.r_[voice, voice[123:], voice],
     }
-    practice = [{flag.kind for flag in measure(decode_blocks(path))[0].flags} for path in practice_wavs()]
+    practice = [{flag.kind for flag in screen_sound(decode_blocks(path)).flags} for path in practice_wavs()]
     for kind, spoil in spoilers.items():
         hits, alarms = _flagged(kind, map(spoil, voices)), _flagged(kind, voices)
         unspoiled = _share([kind in kinds for kinds in practice])

@@ -63,6 +63,7 @@ class Criterion(Section):
 class Review(Section):
     min_seconds: float = Field(default=120, gt=0)  # Song et al. (2023)
     people_goal: int = Field(default=4, ge=1)
+    propose_cuts: bool = True
 
 
 class YouTube(Section):

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -13,6 +14,9 @@ from curator.project import ProjectFolder
 from tests.support import edit_settings
 
 pytest_plugins = ["tests.standin"]
+
+# Set here so that session fixtures and subprocesses have it too. A test about a model takes `allow_models`.
+os.environ["CURATOR_SKIP_CHECKS"] = "language,voice"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -46,6 +50,12 @@ def curator():
 @pytest.fixture(autouse=True)
 def no_real_api_key(monkeypatch):
     monkeypatch.delenv("YOUTUBE_API_KEY", raising=False)
+
+
+@pytest.fixture
+def allow_models(monkeypatch):
+    """Let screening use the models of the named checks: `allow_models("voice")`."""
+    return lambda *names: monkeypatch.setenv("CURATOR_SKIP_CHECKS", ",".join({"language", "voice"} - set(names)))
 
 
 @pytest.fixture

@@ -7,11 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from curator.audio import wav
-from curator.catalog import clips, evidence, people, sources, verdicts
+from curator.catalog import clips, evidence, people, screenings, sources, verdicts
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
+from curator.screening.analyses import ANALYSES
+from curator.screening.checks import basis
+from curator.screening.stored import save_screening
 
 CURATOR = [sys.executable, "-m", "curator"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -47,6 +50,17 @@ def put_clip(root, name, language="en", person="someone", samples=None, license=
         clips.update_clip(db, clip_id, samples=len(samples), sha256=sha256, recipe={"version": 1})
     scratch.replace(project.store.path(clip_id))
     return clip_id
+
+
+def put_screening(root, clip_id, screening):
+    """Store a screening that the test laid down, as if every analysis had run."""
+    with ProjectFolder(root).writing() as db:
+        clip = clips.get_clip(db, clip_id)
+        for name in ANALYSES:
+            screenings.save_analysis(
+                db, clip, screenings.StoredAnalysis(name, 0, basis(name, clip.claimed_language), "{}")
+            )
+        save_screening(db, clip, screening)
 
 
 def judge(root, clip_id, auditor, decision="valid", **details):

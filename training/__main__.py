@@ -32,7 +32,9 @@ def main(audio: Path, out: Path, work: Path, shards: int, epochs: int, seed: int
     network = fit.fit(sides[0], sides[1], epochs)
     torch.save(network.state_dict(), work / "network.pt")
     fit.export(network, out)
-    next_step("raise DETECTOR_VERSION, and run `python -m benchmarks.screening_quality` for the model card.")
+    next_step(
+        "raise VERSION in analyses/whisper.py, and run `python -m benchmarks.screening_quality`."
+    )
 
 
 if __name__ == "__main__":

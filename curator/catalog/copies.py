@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, func, insert, or_, select
+from sqlalchemy import Connection, delete, func, insert, or_, select
 
 from curator.catalog.schema.corpus import clips
 from curator.catalog.schema.screening import copies, fingerprints, landmarks, screenings
@@ -41,16 +41,14 @@ def forget_fingerprint(db: Connection, clip_id: str) -> None:
     db.execute(delete(copies).where(or_(copies.c.clip_id == clip_id, copies.c.other_id == clip_id)))
 
 
-def hold_index_in_memory(db: Connection) -> None:
-    """Let this transaction write each changed page once, instead of spilling it again and again."""
-    db.exec_driver_sql("PRAGMA cache_size = -32768")  # KiB: the index of about 100 hours
+def save_fingerprint(db: Connection, clip_id: str, packed: bytes) -> int:
+    """Return the number by which its landmarks refer to it."""
+    return db.execute(insert(fingerprints).values(clip_id=clip_id, packed=packed)).lastrowid
 
 
-def index_fingerprint(db: Connection, clip_id: str, packed: bytes, first_frames: Iterable[tuple[int, int]]) -> None:
-    added = insert(fingerprints).values(clip_id=clip_id, packed=packed).returning(fingerprints.c.id)
-    number = db.execute(added).scalar_one()
-    if rows := [(mark, number, frame) for mark, frame in first_frames]:
-        db.exec_driver_sql("INSERT INTO landmarks (hash, fingerprint_id, frame) VALUES (?, ?, ?)", rows)
+def save_landmarks(db: Connection, number: int, first_frames: Iterable[tuple[int, int]]) -> None:
+    rows = [(mark, number, frame) for mark, frame in first_frames]
+    db.exec_driver_sql("INSERT INTO landmarks (hash, fingerprint_id, frame) VALUES (?, ?, ?)", rows)
 
 
 def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Any]:
@@ -59,8 +57,9 @@ def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Any]:
     return db.execute(select(landmarks).where(landmarks.c.hash.in_(select(wanted.c.value)))).all()
 
 
-def fingerprinted_clip(db: Connection, fingerprint_id: int, version: int) -> Row[Any, Any, Any] | None:
-    """Return its `id`, `packed` fingerprint and `measurements`, unless it is due to be screened again."""
+def fingerprinted_clip(db: Connection, fingerprint_id: int) -> tuple[str, bytes, str] | None:
+    """Return its id, its packed fingerprint and its screening's JSON, unless its audio has changed since."""
     joined = fingerprints.join(clips).join(screenings, OF_PRESENT_AUDIO)
     wanted = select(clips.c.id, fingerprints.c.packed, screenings.c.measurements).select_from(joined)
-    return db.execute(wanted.where(fingerprints.c.id == fingerprint_id, screenings.c.version == version)).first()
+    row = db.execute(wanted.where(fingerprints.c.id == fingerprint_id)).first()
+    return (row.id, row.packed, row.measurements) if row else None

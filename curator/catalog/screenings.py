@@ -1,40 +1,96 @@
-"""Store and read machine measurements. One counts only for the audio that it was made from."""
+"""Store and read what screening found. A result counts only for the audio that it was made from."""
 
-from typing import Any
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
 
+from curator.catalog.clips import read_clips
 from curator.catalog.schema.corpus import clips, sources
-from curator.catalog.schema.screening import screenings
+from curator.catalog.schema.screening import analyses, screenings
+from curator.rules.records import Clip
 
 OF_PRESENT_AUDIO = (screenings.c.clip_id == clips.c.id) & (screenings.c.audio_sha256 == clips.c.sha256)
+_ANALYSED = (analyses.c.clip_id == clips.c.id) & (analyses.c.audio_sha256 == clips.c.sha256)
 
 
-def unscreened(db: Connection, version: int) -> list[Row[Any]]:
-    """Return the `id`, `name`, `sha256` and `samples` of each clip with audio that this version has not measured."""
-    measured = select(screenings.c.clip_id).where(OF_PRESENT_AUDIO, screenings.c.version == version).exists()
-    wanted = select(clips.c.id, sources.c.name, clips.c.sha256, clips.c.samples).join_from(clips, sources)
-    return list(db.execute(wanted.where(clips.c.sha256.is_not(None), ~clips.c.cleaned, ~measured)))
+class StoredAnalysis(NamedTuple):
+    name: str
+    version: int
+    basis: str
+    result: str  # JSON
 
 
-def has_audio(db: Connection, clip_id: str, sha256: str) -> bool:
-    return db.execute(select(clips.c.sha256).where(clips.c.id == clip_id)).scalar() == sha256
+class StoredScreening(NamedTuple):
+    whisper_seconds: float
+    kept_seconds: float
+    pinned: bool
+    measurements: str  # JSON
 
 
-def save_screening(
-    db: Connection, clip_id: str, audio_sha256: str, version: int, whisper_seconds: float, measurements: str
-) -> None:
-    db.execute(delete(screenings).where(screenings.c.clip_id == clip_id))
-    row = {"audio_sha256": audio_sha256, "version": version, "whisper_seconds": whisper_seconds}
-    db.execute(insert(screenings).values(clip_id=clip_id, measurements=measurements, **row))
+class Coverage(NamedTuple):
+    """What has been done for a clip that has a working copy."""
+
+    claimed_language: str
+    bases: dict[str, str]  # of each stored analysis, by its name
 
 
-def measurements_json(db: Connection, clip_id: str) -> str | None:
-    return db.execute(select(screenings.c.measurements).where(OF_PRESENT_AUDIO, clips.c.id == clip_id)).scalar()
+class ScreenedClip(NamedTuple):
+    id: str
+    name: str
+    language: str
+    measurements: str  # JSON
 
 
-def screened_clips(db: Connection) -> list[Row[Any]]:
-    """Return the `id`, `name`, `language` and `measurements` of each screened clip."""
+def _among(clip_ids: Iterable[str] | None) -> ColumnElement[bool]:
+    if clip_ids is None:
+        return true()
+    listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")  # more than SQLite has parameters
+    return clips.c.id.in_(select(listed.c.value))
+
+
+def coverage(db: Connection, clip_ids: Iterable[str] | None = None) -> dict[str, Coverage]:
+    query = select(clips.c.id, clips.c.claimed_language, analyses.c.name, analyses.c.basis)
+    query = query.outerjoin(analyses, _ANALYSED).where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))
+    found: dict[str, Coverage] = {}
+    for clip_id, language, name, basis in db.execute(query).all():
+        bases = found.setdefault(clip_id, Coverage(language, {})).bases
+        if name:
+            bases[name] = basis
+    return found
+
+
+def with_audio(db: Connection, clip_ids: Iterable[str]) -> dict[str, Clip]:
+    return {clip.id: clip for clip in read_clips(db, _among(clip_ids), clips.c.sha256.is_not(None))}
+
+
+def has_audio(db: Connection, clip_id: str, sha256: str | None) -> bool:
+    return db.scalar(select(clips.c.id).filter_by(id=clip_id, sha256=sha256)) is not None
+
+
+def analyses_of(db: Connection, clip_id: str) -> list[StoredAnalysis]:
+    query = select(*analyses.c[StoredAnalysis._fields]).join(clips, _ANALYSED).where(clips.c.id == clip_id)
+    return [StoredAnalysis(*row) for row in db.execute(query)]
+
+
+def save_analysis(db: Connection, clip: Clip, analysis: StoredAnalysis) -> None:
+    db.execute(delete(analyses).filter_by(clip_id=clip.id, name=analysis.name))
+    db.execute(insert(analyses).values(clip_id=clip.id, audio_sha256=clip.sha256, **analysis._asdict()))
+
+
+def screening_of(db: Connection, clip_id: str) -> tuple[Clip, StoredScreening] | None:
+    query = select(*screenings.c[StoredScreening._fields]).join(clips, OF_PRESENT_AUDIO).where(clips.c.id == clip_id)
+    row = db.execute(query).first()
+    return (with_audio(db, [clip_id])[clip_id], StoredScreening(*row)) if row else None
+
+
+def save_screening(db: Connection, clip: Clip, screening: StoredScreening) -> None:
+    db.execute(delete(screenings).filter_by(clip_id=clip.id))
+    db.execute(insert(screenings).values(clip_id=clip.id, audio_sha256=clip.sha256, **screening._asdict()))
+
+
+def screened_clips(db: Connection, clip_ids: Iterable[str] | None = None) -> list[ScreenedClip]:
     columns = clips.c.id, sources.c.name, clips.c.language, screenings.c.measurements
-    joined = clips.join(sources).join(screenings, OF_PRESENT_AUDIO)
-    return list(db.execute(select(*columns).select_from(joined).order_by(clips.c.language, sources.c.name, clips.c.id)))
+    query = select(*columns).select_from(clips.join(sources).join(screenings, OF_PRESENT_AUDIO)).where(_among(clip_ids))
+    return sorted(map(ScreenedClip._make, db.execute(query)), key=lambda clip: (clip.language, clip.name, clip.id))

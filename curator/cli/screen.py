@@ -10,12 +10,12 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.output import json_option, print_json_lines, print_line, print_table
-from curator.progress import Failures, next_step, say
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
-    from curator.screening.measurements import Measurements
+    from curator.screening.results import Screening
 
 PICTURE_SUFFIXES = (".png", ".pdf", ".svg")
 
@@ -24,17 +24,17 @@ PICTURE_SUFFIXES = (".png", ".pdf", ".svg")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster. Its workers must see the project.")
 @json_option
 def screen(scheduler: str | None, as_json: bool) -> None:
-    """Measure each clip's whisper, flag faults, and link copies.
+    """Hear each clip's whisper, language and voices, flag faults, link copies, and propose what to keep.
 
-    Clips that are already measured are skipped. The results show auditors where to listen; they never decide.
+    Work that is already done is skipped. The results are proposals: only auditors decide.
     """
-    from curator.screening.stage import screen_missing
+    from curator.screening import stage
 
     project = open_project()
-    failures = screen_missing(project, scheduler=scheduler)
+    outcome = stage.screen(project, scheduler=scheduler, reporter=TerminalReporter())
     shown = _print_screenings(project, as_json)
-    failures.raise_if_any(
-        "Mend them and run `curator screen` again. With --scheduler, workers must see the same paths."
+    fail_if_any(
+        outcome.failures, "Mend them and run `curator screen` again. With --scheduler, workers must see the same paths."
     )
     next_step(
         "`curator review --as NAME`." if shown else "there is no audio yet; run `curator fetch` or `curator add`."
@@ -43,7 +43,7 @@ def screen(scheduler: str | None, as_json: bool) -> None:
 
 def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
     from curator.catalog import copies, screenings
-    from curator.screening.measurements import Measurements
+    from curator.screening.stored import parse_screening
 
     with project.reading() as db:
         clips, shared = screenings.screened_clips(db), copies.all_copies(db)
@@ -51,23 +51,32 @@ def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
     for copy in shared:
         linked[copy.clip_id].add(copy.other_id)
         linked[copy.other_id].add(copy.clip_id)
-    results = ((clip, Measurements.model_validate_json(clip.measurements), sorted(linked[clip.id])) for clip in clips)
+    propose_cuts = project.settings.review.propose_cuts
+    results = (
+        (clip, parse_screening(clip.measurements, clip.language, propose_cuts), sorted(linked[clip.id]))
+        for clip in clips
+    )
     if as_json:
         print_json_lines(
-            {"id": clip.id, "name": clip.name, "copies": others, **measured.model_dump()}
-            for clip, measured, others in results
+            {"id": clip.id, "name": clip.name, "copies": others, **_as_json(screening)}
+            for clip, screening, others in results
         )
     elif clips:
-        rows = [[clip.id, clip.name, clip.language, *_cells(measured, others)] for clip, measured, others in results]
-        print_table(["id", "name", "language", "length", "whisper", "flags"], rows)
+        rows = [[clip.id, clip.name, clip.language, *_cells(screening, others)] for clip, screening, others in results]
+        print_table(["id", "name", "language", "heard", "length", "whisper", "kept", "flags"], rows)
         say(f"{counted(len(clips), 'clip')} screened; {sum(map(bool, linked.values()))} linked as copies.")
     return len(clips)
 
 
-def _cells(measured: "Measurements", copies: Sequence[str]) -> tuple[str, str, str]:
-    remarks: list[str] = [*dict.fromkeys(flag.kind for flag in measured.flags)]
+def _as_json(screening: "Screening") -> dict[str, object]:
+    return screening.model_dump(exclude={"pauses"})
+
+
+def _cells(screening: "Screening", copies: Sequence[str]) -> list[str | None]:
+    remarks: list[str] = [*dict.fromkeys(flag.kind for flag in screening.flags)]
     remarks += [f"copy of {' '.join(copies)}"] if copies else []
-    return clock(measured.seconds), clock(measured.whisper_seconds), ", ".join(remarks)
+    times = screening.seconds, screening.whisper_seconds, screening.kept_seconds
+    return [screening.heard_language, *map(clock, times), ", ".join(remarks)]
 
 
 @click.command()
@@ -91,15 +100,16 @@ def inspect(files: tuple[str, ...], as_json: bool, plot: str | None) -> None:
         files, plot = (plot, *files), "."  # `--plot FILE`: a recording, not where to draw
     if not files:
         raise click.UsageError("Name at least one audio or video file.")
-    pictures, failures = _pictures(files, plot), Failures()
-    for file, picture, measured in zip(files, pictures, inspect_files(files, pictures, failures), strict=True):
+    pictures = _pictures(files, plot)
+    outcome = inspect_files(files, pictures, TerminalReporter())
+    for file, picture, measured in zip(files, pictures, outcome.screenings, strict=True):
         if measured and as_json:
-            print_json_lines([{"file": file, **measured.model_dump()}])
+            print_json_lines([{"file": file, **_as_json(measured)}])
         elif measured:
             _print_timeline(file, measured)
         if measured and picture:
             say(f"Drew {picture}")
-    failures.raise_if_any()
+    fail_if_any(outcome.failures)
     next_step("`curator add FILE --language CODE --license ID` brings a file into a project.")
 
 
@@ -115,7 +125,7 @@ def _pictures(files: Sequence[str], plot: str | None) -> Sequence[Path | None]:
     return [Path(plot)]
 
 
-def _print_timeline(file: str, measured: "Measurements") -> None:
+def _print_timeline(file: str, measured: "Screening") -> None:
     from curator.screening import summary
 
     width = max(20, shutil.get_terminal_size().columns - 4)

@@ -10,7 +10,7 @@ from pathlib import Path
 import baseline
 from curator import timestamps
 from curator.audio.fingerprint import fingerprint_wav
-from curator.catalog import releases, screenings
+from curator.catalog import releases
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.progress import track
@@ -21,7 +21,7 @@ from curator.release.schema import SPLITS, Entry, Fingerprint, Record
 from curator.release.selection.draft import Draft
 from curator.release.selection.plan import Placed
 from curator.release.verify import verify_release
-from curator.screening.measurements import Measurements
+from curator.screening.stored import read_screening
 from curator.workers import core_count
 
 
@@ -59,7 +59,8 @@ def _write_audio(project: ProjectFolder, draft: Draft, staging: Path, audio: boo
     def write(placed: Placed) -> list[Entry]:
         clip, evidence = draft.snapshot.clips[placed.cut.id], draft.snapshot.evidence.get(placed.cut.id)
         with project.reading() as db:
-            heard = Measurements.model_validate_json(screenings.measurements_json(db, clip.id) or "")
+            heard = read_screening(db, clip.id)
+        assert heard  # the gate lets no unscreened clip through
         source, written = project.store.path(clip.id), []
         for span in placed.cut.kept:
             path = pieces.piece_path(placed, span)

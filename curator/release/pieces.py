@@ -15,7 +15,7 @@ from curator.release.schema import Entry, Evidence
 from curator.release.selection.plan import Placed
 from curator.rules.licenses import license_url
 from curator.rules.spans import RATE, Span
-from curator.screening.measurements import Measurements
+from curator.screening.results import Screening
 
 STATED_BASIS = "stated by the makers of the corpus"
 _SECRET = re.compile(
@@ -51,7 +51,7 @@ def write_piece(working_copy: Path, clip: Row[Any], span: Span, destination: Pat
 
 
 def describe(
-    placed: Placed, span: Span, sha256: str, clip: Row[Any], evidence: Row[Any] | None, heard: Measurements
+    placed: Placed, span: Span, sha256: str, clip: Row[Any], evidence: Row[Any] | None, heard: Screening
 ) -> Entry:
     start, end = span[0] / RATE, span[1] / RATE
     kind, _, identity = clip.key.partition(":")

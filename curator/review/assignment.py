@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from curator.audio.excerpts import Recording
 from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Rubric, Verdict, standing
-from curator.screening.measurements import Measurements
+from curator.screening.results import Screening
 from curator.settings import Criterion, Settings
 
 MAX_NOTE_LENGTH = 2000
@@ -59,7 +59,7 @@ class ClipInfo(FrozenModel):
 class ReviewClip:
     info: ClipInfo
     recording: Recording
-    measurements: Measurements | None
+    measurements: Screening | None
 
 
 class Marks(FrozenModel):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
-from curator.screening.measurements import FLAG_MEANINGS, Label, Measurements
+from curator.screening.results import FLAG_MEANINGS, Label, Screening
 
 EXCERPT = 5 * RATE
 EXCERPTS = 12
@@ -35,7 +35,7 @@ class Excerpt:
     reason: str = ""
 
 
-def labelled(measurements: Measurements | None, label: Label) -> list[Span]:
+def labelled(measurements: Screening | None, label: Label) -> list[Span]:
     found = measurements.spans if measurements else ()
     return [(round(span.start * RATE), round(span.end * RATE)) for span in found if span.label == label]
 
@@ -51,7 +51,7 @@ def stretches(pieces: list[Span]) -> list[list[Span]]:
     return groups
 
 
-def suspicions(measurements: Measurements | None) -> list[Suspicion]:
+def suspicions(measurements: Screening | None) -> list[Suspicion]:
     """Return the flags and the stretches of voiced speech, strongest first."""
     found = []
     for flag in measurements.flags if measurements else ():
@@ -66,7 +66,7 @@ def suspicions(measurements: Measurements | None) -> list[Suspicion]:
     return sorted(found, key=lambda suspicion: (-suspicion.strength, suspicion.start))
 
 
-def plan_audition(samples: int, sha256: str, measurements: Measurements | None) -> list[Excerpt]:
+def plan_audition(samples: int, sha256: str, measurements: Screening | None) -> list[Excerpt]:
     """Return the suspicious excerpts, strongest first, and then the others in order of time."""
     if samples <= HEARD_WHOLE:
         return [Excerpt(0, samples, "the whole clip")]

@@ -17,7 +17,7 @@ from curator.rules.languages import primary_language
 from curator.rules.licenses import may_ship
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Rubric, Verdict
-from curator.screening.measurements import Measurements
+from curator.screening.results import Screening
 
 
 def read_review_clip(project: ProjectFolder, clip_id: str) -> ReviewClip | None:
@@ -34,7 +34,7 @@ def read_review_clip(project: ProjectFolder, clip_id: str) -> ReviewClip | None:
     return ReviewClip(
         ClipInfo(**shown, may_ship=ships, language=clip.claimed_language, other_languages=others),
         Recording(project.store.path(clip_id), clip.samples),
-        Measurements.model_validate_json(clip.measurements) if clip.measurements else None,
+        Screening.model_validate_json(clip.measurements) if clip.measurements else None,
     )
 
 
@@ -110,7 +110,7 @@ def screened_assignment(project: ProjectFolder, auditor: str, language: str | No
     assignment = ProjectAssignment(project, auditor, language)
     if not assignment.unscreened:
         return assignment
-    from curator.screening.stage import screen_missing
+    from curator.screening.stage import screen
 
-    screen_missing(project, assignment.unscreened)
+    screen(project, assignment.unscreened)
     return ProjectAssignment(project, auditor, language)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from curator.audio.fingerprint import Fingerprint, repeats
 from curator.audio.spectrum import HOP, STEP, Floats, around, band_power, bridged, decibels, runs
 from curator.screening.detector import MUSIC, VOICED, WHISPER
-from curator.screening.measurements import Flag, FlagKind
+from curator.screening.results import Flag, FlagKind
 from curator.screening.timeline import Mask, anchored, music_playing, smoothed, steps, time_of
 
 NOISY_UNDER_DECIBELS = 12  # how near the speech a steady sound must come

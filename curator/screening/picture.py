@@ -11,7 +11,7 @@ from curator.audio.decode import decode_blocks
 from curator.audio.spectrum import HOP, PIECE, Floats, Pieces, decibels
 from curator.files import replacing
 from curator.rules.spans import RATE
-from curator.screening.measurements import FLAG_MEANINGS, Measurements
+from curator.screening.results import FLAG_MEANINGS, Screening
 from curator.text import clock, inert
 
 COLUMNS = 2000
@@ -20,7 +20,7 @@ LABEL_COLOURS = {"whisper": "#009e73", "voiced": "#e69f00", "music": "#0072b2", 
 FLAG_COLOUR = "#d55e00"
 
 
-def draw(recording: Path, measured: Measurements, destination: Path) -> None:
+def draw(recording: Path, measured: Screening, destination: Path) -> None:
     figure = Figure(figsize=(14, 6), layout="constrained")
     above, below = figure.subplots(2, sharex=True, height_ratios=[2, 1])
     level = _overview(recording, measured.seconds)

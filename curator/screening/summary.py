@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from curator.screening.measurements import FLAG_MEANINGS, Label, Measurements
+from curator.screening.results import FLAG_MEANINGS, Label, Screening
 from curator.text import clock
 
 MARKS: dict[Label, str] = {"whisper": "w", "voiced": "V", "music": "m", "other": "."}
 TIMES_SHOWN = 4
 
 
-def timeline_strip(measured: Measurements, width: int) -> str:
+def timeline_strip(measured: Screening, width: int) -> str:
     """Return a mark for whatever fills most of each cell."""
     cells = [dict.fromkeys(MARKS, 0.0) for _ in range(width)]
     for span in measured.spans:
@@ -19,11 +19,11 @@ def timeline_strip(measured: Measurements, width: int) -> str:
     return "".join(MARKS[max(cell, key=cell.__getitem__)] for cell in cells)
 
 
-def totals(measured: Measurements) -> str:
+def totals(measured: Screening) -> str:
     return "   ".join(f"{mark} {label} {clock(measured.seconds_of(label))}" for label, mark in MARKS.items())
 
 
-def flag_lines(measured: Measurements) -> Iterator[str]:
+def flag_lines(measured: Screening) -> Iterator[str]:
     """Yield a line for each kind of flag, with its most suspect times."""
     for kind in dict.fromkeys(flag.kind for flag in measured.flags):
         flags = [flag for flag in measured.flags if flag.kind == kind]

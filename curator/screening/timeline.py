@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from curator.audio.spectrum import STEP, Floats, around, bridged, runs
 from curator.rules.spans import RATE
 from curator.screening.detector import MUSIC, VOICED, WHISPER
-from curator.screening.measurements import Label, LabelledSpan
+from curator.screening.results import Label, LabelledSpan
 
 Mask = NDArray[np.bool_]
 

@@ -22,7 +22,7 @@ from curator.release import layout
 from curator.release.selection.snapshot import take_snapshot
 from curator.review.packets.packet import Packet, is_tar
 from curator.rules import names
-from curator.screening.stage import screen_missing
+from curator.screening.stage import screen
 
 SQLITE_MARK = b"SQLite format 3\0"
 SHORTEST_SOUGHT_NAME = 4  # bytes; a shorter one turns up everywhere by chance
@@ -68,7 +68,7 @@ def find_traces(project: ProjectFolder, typed: str, keep: Collection[str]) -> Tr
         person = people.merged_id(db, people.find_person(db, typed))
         begun = tombstones.is_withdrawn(db, person)
     if not begun:  # later, their audio may be gone already
-        screen_missing(project)
+        screen(project)
     with project.reading() as db:
         everyone, clips = withdrawal.all_people(db), withdrawal.all_clips(db)
         own = {clip.id for clip in clips if clip.person == person}

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from curator.project import ProjectFolder
-from curator.screening.stage import screen_missing
+from curator.screening.stage import screen
 from tests.conftest import run_curator
 from tests.release.corpora import NAMES, accept
 from tests.support import edit_settings, noise
@@ -19,7 +19,7 @@ def screened_template(tmp_path_factory):
         for number, person in enumerate(people):
             name, excluded = f"{language}{number}.wav", ((16_000, 24_000),) * (number == 2)
             accept(folder, name, language, person, noise(4 + number, name), excluded, creator=person, title=name)
-    assert not screen_missing(ProjectFolder(folder)).count
+    assert not screen(ProjectFolder(folder)).failures
     return folder
 
 

@@ -4,15 +4,15 @@ import numpy as np
 from sqlalchemy import select
 
 from curator.audio.playback import Player
-from curator.catalog import clips, screenings
+from curator.catalog import clips
 from curator.catalog.schema.review import verdicts
 from curator.catalog.states import verdict_of_row
 from curator.project import ProjectFolder
 from curator.review.project_assignment import ProjectAssignment
 from curator.review.session import ReviewSession
 from curator.rules.spans import RATE
-from curator.screening.measurements import Flag, LabelledSpan, Measurements
-from tests.support import put_clip
+from curator.screening.results import Flag, LabelledSpan, Screening
+from tests.support import put_clip, put_screening
 
 
 class HandDevice:
@@ -52,7 +52,7 @@ def sit(root, auditor, assisted=True, language=None):
 
 def measured(seconds, spans=(), flags=()):
     """Spans are (start, end, label), and flags (start, end, kind, strength)."""
-    return Measurements(
+    return Screening(
         seconds=seconds,
         whisper_seconds=sum(end - start for start, end, label in spans if label == "whisper"),
         spans=[LabelledSpan(start=start, end=end, label=label) for start, end, label in spans],
@@ -65,11 +65,7 @@ def measured(seconds, spans=(), flags=()):
 
 def screened_clip(root, name, spans=((0, 3, "whisper"),), flags=(), **details):
     clip_id = put_clip(root, name, **{"person": name} | details)
-    with ProjectFolder(root).writing() as db:
-        clip = clips.get_clip(db, clip_id)
-        found = measured(clip.seconds, spans, flags)
-        text = found.model_dump_json()
-        screenings.save_screening(db, clip_id, clip.sha256, found.detector, found.whisper_seconds, text)
+    put_screening(root, clip_id, measured(clip_row(root, clip_id).seconds, spans, flags))
     return clip_id
 
 

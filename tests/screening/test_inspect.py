@@ -128,8 +128,8 @@ def test_plot_draws_each_file_and_never_over_a_recording(curator, tmp_path, monk
 
 def test_measuring_needs_neither_torch_nor_scipy():
     script = """import sys, numpy
-from curator.screening.inspection import measure
-measure([numpy.ones(16000, "f4")])
+from curator.screening.inspection import screen_sound
+screen_sound([numpy.ones(16000, "f4")])
 sys.exit(bool({"torch", "scipy", "sqlalchemy"} & set(sys.modules)))"""
     subprocess.run([sys.executable, "-c", script], check=True)
 

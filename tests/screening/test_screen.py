@@ -7,11 +7,12 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from curator.catalog import clips, copies, screenings
+from curator.catalog import clips, copies
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
-from curator.screening.stage import screen_missing
+from curator.screening.stage import screen
+from curator.screening.stored import read_screening
 from tests.screening.sounds import pcm, reupload, saved, tune, whisper
 from tests.support import CURATOR, noise, put_clip
 
@@ -73,7 +74,7 @@ def test_new_audio_is_screened_again_and_loses_its_old_links(cli, root):
     with project.writing() as db:
         path = saved(project.store.path(clip_id), whisper(8, 1))
         clips.update_clip(db, clip_id, sha256=sha256_of(path), samples=8 * RATE)
-        assert screenings.measurements_json(db, clip_id) is None
+        assert read_screening(db, clip_id) is None
     assert [clip["seconds"] for clip in cli("screen", "--json").json_lines()] == [8, 25]
     assert links(root) == []
 
@@ -82,14 +83,15 @@ def test_another_detector_version_is_screened_again(cli, root):
     put_clip(root, "a.wav", samples=pcm(whisper(5)))
     cli("screen")
     before = stored(root, "SELECT * FROM screenings")
-    stored(root, "UPDATE screenings SET version = 0, whisper_seconds = 0")
+    stored(root, "UPDATE screenings SET whisper_seconds = 0")
+    stored(root, "UPDATE analyses SET basis = 'whisper 0' WHERE name = 'whisper'")
     cli("screen")
     assert stored(root, "SELECT * FROM screenings") == before
 
 
 def test_only_the_clips_asked_for_are_screened(root):
     wanted, _ = put_clip(root, "a.wav"), put_clip(root, "b.wav")
-    screen_missing(ProjectFolder(root), [wanted])
+    screen(ProjectFolder(root), [wanted])
     assert stored(root, "SELECT clip_id FROM screenings") == [(wanted,)]
 
 
@@ -98,8 +100,8 @@ def test_with_nothing_to_do_nothing_heavy_is_loaded(cli, root):
     put_clip(root, "a.wav")
     cli("screen")
     script = """import pathlib, sys
-from curator.screening.stage import ProjectFolder, screen_missing
-screen_missing(ProjectFolder(pathlib.Path(sys.argv[1])))
+from curator.screening.stage import ProjectFolder, screen
+screen(ProjectFolder(pathlib.Path(sys.argv[1])))
 sys.exit(bool({"numpy", "onnxruntime"} & set(sys.modules)))"""
     subprocess.run([sys.executable, "-c", script, root], check=True)
 
@@ -119,7 +121,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, root, dask_c
     assert len(done) < 26
     linked = links(root)
 
-    for table in ("screenings", "landmarks", "fingerprints", "copies"):
+    for table in ("analyses", "screenings", "landmarks", "fingerprints", "copies"):
         stored(root, f"DELETE FROM {table}")
     assert cli("screen", "--json").out == on_cluster
     assert len(on_cluster.splitlines()) == 26

@@ -10,7 +10,7 @@ from curator.audio import wav
 from curator.audio.convert import convert
 from curator.demo.synthesis import Recipe, recording
 from curator.project import ProjectFolder
-from curator.screening.stage import screen_missing
+from curator.screening.stage import screen
 from tests.support import put_clip
 from tests.tui.driver import review_app, using
 
@@ -60,5 +60,5 @@ if __name__ == "__main__":
             put_clip(
                 root, f"{recipe.name}.webm", recipe.language, recipe.name, samples, title=title, creator="espeak-ng"
             )
-        screen_missing(ProjectFolder(root))
+        screen(ProjectFolder(root))
         PICTURE.write_text(self_contained(asyncio.run(take(root))), "utf-8")

@@ -1,17 +1,51 @@
-"""Machine measurements, the fingerprint index and the copies that it links."""
+"""The analyses' results, voice prints, the fingerprint index and the copies that it links."""
 
-from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import Boolean, CheckConstraint, Column, Float, ForeignKey, Integer, LargeBinary, Table, Text, false
 
 from curator.catalog.schema.base import clip_column, metadata
 
+analyses = Table(
+    "analyses",
+    metadata,
+    clip_column(primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("audio_sha256", Text, nullable=False),
+    Column("basis", Text, nullable=False),  # the versions and the model that it rests on
+    Column("result", Text, nullable=False),  # JSON
+)
+
+# What a clip's analyses add up to, stored so that every reader sees the same proposal.
 screenings = Table(
     "screenings",
     metadata,
     clip_column(primary_key=True),
     Column("audio_sha256", Text, nullable=False),
-    Column("version", Integer, nullable=False),
     Column("whisper_seconds", Float, nullable=False),
+    Column("kept_seconds", Float, nullable=False),
+    Column("pinned", Boolean, nullable=False, server_default=false()),  # an auditor has had its proposal
     Column("measurements", Text, nullable=False),  # JSON
+)
+
+voice_prints = Table(
+    "voice_prints",
+    metadata,
+    clip_column(primary_key=True),
+    Column("audio_sha256", Text, nullable=False),
+    Column("model", Text, nullable=False),  # only prints of one model can be compared
+    Column("seconds", Float, nullable=False),  # of speech that it was made from
+    Column("typical_at", Float, nullable=False),  # where the voice sounds most like its print
+    Column("vector", LargeBinary, nullable=False),
+)
+
+# Two people, before merges, who sound alike and whom a listener has told apart.
+different_people = Table(
+    "different_people",
+    metadata,
+    Column("person_id", Text, ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+    Column("other_id", Text, ForeignKey("people.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("recorded_at", Text, nullable=False),
+    CheckConstraint("person_id < other_id", name="in_order"),
 )
 
 fingerprints = Table(

@@ -10,7 +10,7 @@ from curator.release import layout
 from curator.release.documents import charts, markdown
 from curator.release.schema import SPLITS, Agreement, Entry, Record
 from curator.rules.languages import language_name
-from curator.screening.measurements import FLAG_MEANINGS
+from curator.screening.results import FLAG_MEANINGS
 from curator.text import clock
 
 FILE = "DATASHEET.md"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from curator.catalog import funnel, people, screenings, tombstones
+from curator.catalog import funnel, people, tombstones
 from curator.errors import CuratorError
 from curator.progress import Failures, say
 from curator.project import ProjectFolder
@@ -12,8 +12,7 @@ from curator.release.selection import gate
 from curator.release.selection.plan import Plan, make_plan
 from curator.release.selection.snapshot import Snapshot, take_snapshot
 from curator.release.selection.trimming import Reason
-from curator.screening.measurements import DETECTOR_VERSION
-from curator.screening.stage import screen_missing
+from curator.screening import stage
 from curator.search.refresh import recheck_stale
 from curator.text import counted
 
@@ -40,14 +39,14 @@ def draft_release(project: ProjectFolder, without: Collection[str], settle: Mapp
                 raise CuratorError(message, f"Run `curator withdraw {person}`.")
     # Their unaccepted clips are screened too: one of those can show that two people are one.
     taking_part = before.taking_part()
-    screen_missing(project, [clip for clip, person in before.people.items() if person in taking_part])
+    stage.screen(project, [clip for clip, person in before.people.items() if person in taking_part])
     wanted = [cut.id for cut in before.cuts if cut.language not in without]
     unchecked = recheck_stale(project, wanted, read_pages=not dry_run)
     ledger.mark_leaks(project)
 
     with project.reading() as db:
         snapshot = take_snapshot(db)
-        unscreened = {clip.id for clip in screenings.unscreened(db, DETECTOR_VERSION)}
+        unscreened = stage.unscreened(db)
         for cut in snapshot.corpus.cuts:
             if tombstones.is_withdrawn(db, cut.id):
                 cut.keep([], Reason.WITHDRAWN)

@@ -19,7 +19,7 @@ from curator.files import replacing, sha256_of
 from curator.progress import Failures
 from curator.review.assignment import ClipInfo, Guidelines, ReviewClip
 from curator.review.packets.envelope import Envelope, damaged, first_fault, open_envelope, refuse_large
-from curator.screening.measurements import Measurements
+from curator.screening.results import Screening
 
 MAX_CLIPS = 5000
 CONTENTS = "packet.json"
@@ -89,7 +89,7 @@ class Packet:
     def open_clip(self, info: ClipInfo) -> ReviewClip:
         name = f"measurements/{info.id}.json"
         try:
-            measurements = Measurements.model_validate_json(self._json(name)) if name in self._members else None
+            measurements = Screening.model_validate_json(self._json(name)) if name in self._members else None
         except ValidationError as error:
             raise damaged(self.path, first_fault(error)) from None
         audio = self._member(f"audio/{info.id}.wav")

@@ -3,7 +3,7 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from curator.screening.measurements import Measurements
+from curator.screening.results import Screening
 
 SPAN = {"start": 0, "end": 4, "label": "whisper"}
 FLAG = {"kind": "music", "start": 1, "end": 9, "listen_at": 5, "strength": 0.5}
@@ -11,7 +11,7 @@ GOOD = {"seconds": 10, "whisper_seconds": 4, "spans": [SPAN], "flags": [FLAG], "
 
 
 def test_json_round_trip():
-    assert json.loads(Measurements.model_validate(GOOD).model_dump_json()) == GOOD
+    assert json.loads(Screening.model_validate(GOOD).model_dump_json()).items() >= GOOD.items()
 
 
 @pytest.mark.parametrize(
@@ -29,4 +29,4 @@ def test_json_round_trip():
 )
 def test_impossible_measurements_are_refused(change):
     with pytest.raises(ValidationError):
-        Measurements.model_validate_json(json.dumps(GOOD | change))
+        Screening.model_validate_json(json.dumps(GOOD | change))
