@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from curator.audio import wav
-from curator.catalog import clips, evidence, people, screenings, sources, verdicts
+from curator.catalog import clips, evidence, people, screenings, sources, verdicts, voices
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
@@ -61,6 +61,14 @@ def put_screening(root, clip_id, screening):
                 db, clip, screenings.StoredAnalysis(name, 0, basis(name, clip.claimed_language), "{}")
             )
         save_screening(db, clip, screening)
+
+
+def put_voice(root, clip_id, voice):
+    """Store a made-up voice print. Clips that are given the same `voice` sound alike."""
+    vector = np.random.default_rng(zlib.crc32(str(voice).encode())).standard_normal(192)
+    made_up = voices.VoicePrint("made up", 60, 0, (vector / np.linalg.norm(vector)).astype("<f4").tobytes())
+    with ProjectFolder(root).writing() as db:
+        voices.save_print(db, clips.get_clip(db, clip_id), made_up)
 
 
 def judge(root, clip_id, auditor, decision="valid", **details):

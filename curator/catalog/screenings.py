@@ -12,7 +12,7 @@ from curator.catalog.schema.screening import analyses, screenings
 from curator.rules.records import Clip
 
 OF_PRESENT_AUDIO = (screenings.c.clip_id == clips.c.id) & (screenings.c.audio_sha256 == clips.c.sha256)
-_ANALYSED = (analyses.c.clip_id == clips.c.id) & (analyses.c.audio_sha256 == clips.c.sha256)
+ANALYSED = (analyses.c.clip_id == clips.c.id) & (analyses.c.audio_sha256 == clips.c.sha256)
 
 
 class StoredAnalysis(NamedTuple):
@@ -52,7 +52,7 @@ def _among(clip_ids: Iterable[str] | None) -> ColumnElement[bool]:
 
 def coverage(db: Connection, clip_ids: Iterable[str] | None = None) -> dict[str, Coverage]:
     query = select(clips.c.id, clips.c.claimed_language, analyses.c.name, analyses.c.basis)
-    query = query.outerjoin(analyses, _ANALYSED).where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))
+    query = query.outerjoin(analyses, ANALYSED).where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))
     found: dict[str, Coverage] = {}
     for clip_id, language, name, basis in db.execute(query).all():
         bases = found.setdefault(clip_id, Coverage(language, {})).bases
@@ -70,7 +70,7 @@ def has_audio(db: Connection, clip_id: str, sha256: str | None) -> bool:
 
 
 def analyses_of(db: Connection, clip_id: str) -> list[StoredAnalysis]:
-    query = select(*analyses.c[StoredAnalysis._fields]).join(clips, _ANALYSED).where(clips.c.id == clip_id)
+    query = select(*analyses.c[StoredAnalysis._fields]).join(clips, ANALYSED).where(clips.c.id == clip_id)
     return [StoredAnalysis(*row) for row in db.execute(query)]
 
 

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people
-from curator.catalog.schema.screening import different_people, voice_prints
+from curator.catalog.schema.screening import analyses, different_people, voice_prints
+from curator.catalog.screenings import ANALYSED
 from curator.rules.records import Clip
 from curator.timestamps import now
 
@@ -40,6 +41,12 @@ def printed_clips(db: Connection) -> list[PrintedClip]:
     query = select(clips.c.id, PERSON, clips.c.cleaned, *voice_prints.c[VoicePrint._fields])
     query = query.select_from(clips.join(voice_prints, current).outerjoin(people)).order_by(clips.c.id)
     return list(map(PrintedClip._make, db.execute(query).all()))
+
+
+def count_unheard(db: Connection) -> int:
+    """Count the clips with a working copy on which the voice analysis has never run."""
+    heard = select(analyses.c.clip_id).where(ANALYSED, analyses.c.name == "voice").exists()
+    return db.execute(select(func.count()).where(clips.c.sha256.is_not(None), ~clips.c.cleaned, ~heard)).scalar_one()
 
 
 def told_apart(db: Connection) -> dict[tuple[str, str], frozenset[str]]:

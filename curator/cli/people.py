@@ -9,6 +9,7 @@ import click
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
+from curator.cli.similar import differ, similar
 from curator.cli.terminal import next_step, say
 from curator.errors import CuratorError
 from curator.text import clock, counted
@@ -41,6 +42,10 @@ def people(context: click.Context, as_json: bool) -> None:
     """
     if not context.invoked_subcommand:
         context.invoke(list_people, as_json=as_json)
+
+
+people.add_command(similar)
+people.add_command(differ)
 
 
 @people.command("list")
