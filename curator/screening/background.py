@@ -28,6 +28,7 @@ class BackgroundScreening:
         self.failures: dict[str, Failure] = {}  # by clip id
         self._project, self._reporter, self._models = project, reporter, Models(reporter)
         self._waiting: set[str] = set()
+        self._stopped = False
         self._changed = threading.Condition()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -35,6 +36,8 @@ class BackgroundScreening:
         return self
 
     def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._waiting.clear()  # what is left is put off, and has not failed
         if self._process:
             self._process.kill()
             with suppress(BrokenPipeError), self._process:
@@ -55,8 +58,9 @@ class BackgroundScreening:
         process = self._process = self._process or self._start()
         assert process.stdin
         with self._changed:
-            if self._listener.is_alive():
-                self._waiting |= due
+            self._waiting |= due
+            if self._stopped:
+                self._give_up()
         with suppress(BrokenPipeError):
             pickle.dump(([clip_id for clip_id in order if clip_id in due], self._models.found), process.stdin)
             process.stdin.flush()
@@ -102,10 +106,14 @@ class BackgroundScreening:
                     self.failures[clip_id] = failure
                 self._changed.notify_all()
         with self._changed:
-            cause = "Screening stopped early. `curator screen` tries again, and shows why."
-            self.failures |= {clip_id: Failure(clip_id, cause) for clip_id in self._waiting}
-            self._waiting.clear()
-            self._changed.notify_all()
+            self._stopped = True
+            self._give_up()
+
+    def _give_up(self) -> None:
+        cause = "Screening stopped early. `curator screen` tries again, and shows why."
+        self.failures |= {clip_id: Failure(clip_id, cause) for clip_id in self._waiting}
+        self._waiting.clear()
+        self._changed.notify_all()
 
 
 def _messages(stream: IO[bytes]) -> Iterator[Any]:

@@ -22,19 +22,19 @@ class Models:
     """Finds each analysis's model once, when it is first wanted, and says once why one is missing."""
 
     def __init__(self, reporter: Reporter) -> None:
-        self.found: dict[str, Any] = dict.fromkeys(WITHOUT_A_MODEL)
+        self.found: dict[str, Any] = {}
         self.skipped: list[str] = []
         self._reporter = reporter
 
     def find(self, names: Collection[str]) -> None:
         turned_off = os.environ.get(SKIP_VARIABLE, "").replace(",", " ").lower().split()
         for name, analysis in ANALYSES.items():
-            if name not in names or name in self.found or name in self.skipped or not analysis.model:
+            if name not in names or name in self.found or name in self.skipped:
                 continue
             try:
-                if name in turned_off:
+                if analysis.model and name in turned_off:
                     raise ModelUnavailable(f"{SKIP_VARIABLE} names it.", "Run `curator screen` without that to add it.")
-                self.found[name] = analysis.model(self._reporter)
+                self.found[name] = analysis.model(self._reporter) if analysis.model else None
             except ModelUnavailable as error:
                 self.skipped.append(name)
                 self._reporter.note(f"Skipped the {name} check: {error.message} {error.hint}")

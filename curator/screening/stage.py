@@ -44,7 +44,7 @@ def screen(
     project: ProjectFolder,
     clip_ids: Iterable[str] | None = None,
     *,
-    checks: Collection[str] = tuple(ANALYSES),
+    checks: Collection[str] = ANALYSES,
     scheduler: str | None = None,
     reporter: Reporter = SILENT,
 ) -> Screened:
@@ -86,7 +86,7 @@ def unscreened(db: Transaction) -> set[str]:
 
 
 def runnable(
-    project: ProjectFolder, clip_ids: Iterable[str] | None, models: Models, checks: Collection[str] = tuple(ANALYSES)
+    project: ProjectFolder, clip_ids: Iterable[str] | None, models: Models, checks: Collection[str] = ANALYSES
 ) -> dict[str, list[str]]:
     """Find the models of the analyses that are due, and name for each clip those that can run."""
     with project.reading() as db:
