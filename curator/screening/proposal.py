@@ -24,7 +24,7 @@ def propose(results: Results) -> Proposal:
     timeline: Timeline = results["whisper"]
     length = round(timeline.seconds * RATE)
     unwanted = _unwanted(results)
-    barred = union(span for spans in unwanted.values() for span in spans)
+    barred = union(span for reason, spans in unwanted.items() if reason != "no_speech" for span in spans)
     whisper = subtract((span.span for span in timeline.spans if span.label == "whisper"), barred)
     pauses = [in_samples(pause) for pause in timeline.pauses]
     keep = []
@@ -43,7 +43,7 @@ def propose(results: Results) -> Proposal:
 
 
 def _unwanted(results: Results) -> dict[CutReason, list[Span]]:
-    found = [(span.label, span.span) for span in results["whisper"].spans]
+    found = [("no_speech" if span.label == "other" else span.label, span.span) for span in results["whisper"].spans]
     found += [(flag.kind, flag.span) for result in results.values() for flag in result.flags]
     return {reason: union(span for name, span in found if name == reason) for reason in get_args(CutReason)}
 
@@ -80,16 +80,20 @@ def _distance(pause: Span, moment: int, inward: bool) -> int:
 
 
 def _cuts(gaps: Sequence[Span], unwanted: dict[CutReason, list[Span]]) -> Iterator[Cut]:
-    """Divide each gap among its reasons. Where two apply, the graver is named."""
+    """Divide each gap among its reasons. Where two apply, the graver is named.
+
+    Whisper that was given up to reach a pause, or that is too short to keep, takes the reason beside it.
+    """
     named: list[tuple[int, int, CutReason]] = []
     left = list(gaps)
     for reason, spans in unwanted.items():
-        named += [(*span, reason) for span in (left if reason == "no_speech" else intersect(left, spans))]
+        named += [(*span, reason) for span in intersect(left, spans)]
         left = subtract(left, spans)
     named.sort()
     for gap in gaps:
         parts = named[bisect_left(named, (gap[0],)) : bisect_left(named, (gap[1],))]
         telling = [part for part in parts if part[2] != "no_speech" or part[1] - part[0] >= SHORTEST_NAMED] or parts
+        telling = telling or [(*gap, "no_speech")]
         changes = [part for at, part in enumerate(telling) if not at or part[2] != telling[at - 1][2]]
         edges = [gap[0], *(part[0] for part in changes[1:]), gap[1]]
         for start, end, part in zip(edges, edges[1:], changes, strict=False):
