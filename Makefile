@@ -2,23 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
+INSTALLED_NODE := node_modules/.package-lock.json
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint bench docs system
+.PHONY: install demo test lint bench docs system test-system
 
 install: system $(INSTALLED)
 
 demo: install
 	$(BIN)/curator demo
 
-test: lint system
+test: lint test-system
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
-lint: $(INSTALLED_DEV)
+lint: $(INSTALLED_DEV) $(INSTALLED_NODE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: system $(INSTALLED_DEV)
 	$(PIP) --editable '.[bench]'
@@ -29,6 +31,12 @@ docs: $(INSTALLED_DEV)
 
 system:
 	@sh scripts/system_packages.sh
+
+test-system:
+	@sh scripts/system_packages.sh test
+
+$(INSTALLED_NODE): package-lock.json | test-system
+	npm ci --silent --no-audit --no-fund --ignore-scripts
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Install ffmpeg and espeak-ng where they are missing, or print the one line that does.
+# With the argument `test`, also what the checks of the packet's page need.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -7,6 +8,10 @@ has() { command -v "$1" >/dev/null 2>&1; }
 missing=""
 has ffmpeg || missing="$missing ffmpeg"
 has espeak-ng || missing="$missing espeak-ng"
+if [ "${1:-}" = test ]; then
+    has npm || missing="$missing npm"
+    has chromium || has chromium-browser || has google-chrome || missing="$missing chromium"
+fi
 [ -n "$missing" ] || exit 0
 
 sudo=""

@@ -1,0 +1,67 @@
+// Build elements, say things and ask questions. Text only ever goes in as text.
+/* exported $, make, say, ask, choose */
+"use strict";
+
+const $ = (id) => document.getElementById(id);
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function say(text) {
+  $("message").textContent = text;
+  clearTimeout(say.timer);
+  say.timer = setTimeout(() => $("message").replaceChildren(), 2000 + 50 * text.length);
+}
+
+/** Ask, and act on the answer. With a `value` there is a line to type in; a RangeError from `act` asks again. */
+function ask({ title, text = "", yes = "OK", value }, act) {
+  const [dialog, input] = [$("question"), $("question-input")];
+  $("question-title").textContent = title;
+  $("question-text").textContent = text;
+  Object.assign($("question-yes"), { textContent: yes, hidden: !yes });
+  $("question-fault").hidden = true;
+  $("choices").replaceChildren();
+  Object.assign(input, { value: value ?? "", hidden: value === undefined, oninput: null });
+  $("question-no").onclick = () => dialog.close();
+  dialog.onkeydown = (event) => input.hidden && event.code === "KeyY" && $("question-yes").click();
+  dialog.onsubmit = (event) => {
+    try {
+      act(input.value);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      event.preventDefault();
+      Object.assign($("question-fault"), { textContent: error.message, hidden: false });
+    }
+  };
+  dialog.showModal();
+  (input.hidden ? $("question-yes") : input).focus();
+  input.select();
+}
+
+/** Offer choices, each with a `label`, a `detail` and an `act`. Typing narrows them, and Enter takes the first. */
+function choose(title, choices) {
+  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  let shown, clicked;
+  ask({ title, text: "Type to search, or click one.", yes: "", value: "" }, () => {
+    if (!shown.length) throw new RangeError("Nothing matches that.");
+    (clicked ?? shown[0]).act();
+  });
+  const button = (choice) =>
+    make(
+      "button",
+      { onclick: () => (clicked = choice) },
+      choice.label,
+      make("span", { className: "soft" }, choice.detail),
+    );
+  $("question-input").oninput = () => {
+    const typed = plain($("question-input").value);
+    const exact = (choice) => [choice.label, choice.detail].map(plain).includes(typed);
+    shown = choices.filter((choice) => plain(`${choice.label} ${choice.detail}`).includes(typed));
+    shown.sort((first, second) => exact(second) - exact(first));
+    $("choices").replaceChildren(...shown.map(button));
+  };
+  $("question-input").oninput();
+}
