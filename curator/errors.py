@@ -11,3 +11,10 @@ class CuratorError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
+
+
+class WithdrawnError(CuratorError):
+    """What was named or offered belongs to a person who has withdrawn."""
+
+    def __init__(self, message: str = "It belongs to a person who has withdrawn.", hint: str = "Leave it out.") -> None:
+        super().__init__(message, hint)

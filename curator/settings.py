@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from curator.errors import CuratorError
+from curator.rules.languages import LANGUAGE_CODE
 from curator.rules.licenses import license_id
 from curator.text import suggestion
 
@@ -123,7 +124,7 @@ class Settings(Section):
     @field_validator("languages")
     @classmethod
     def _language_codes(cls, languages: dict[str, Language]) -> dict[str, Language]:
-        return _lower_case_keys(languages, r"[a-z]{2,3}(-[a-z0-9]{2,8})*", "a language code such as de or yue")
+        return _lower_case_keys(languages, LANGUAGE_CODE, "a language code such as de or yue")
 
     @property
     def rubric(self) -> dict[str, int]:

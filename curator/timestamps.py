@@ -9,3 +9,7 @@ def now() -> str:
 
 def days_ago(days: float) -> str:
     return (datetime.now(UTC) - timedelta(days=days)).isoformat(timespec="microseconds")
+
+
+def of_epoch(seconds: float) -> str:
+    return datetime.fromtimestamp(max(seconds, 0), UTC).isoformat(timespec="microseconds")

@@ -1,8 +1,9 @@
 """Create, change and look up clips."""
 
+import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, update
@@ -11,7 +12,8 @@ from sqlalchemy.dialects.sqlite import insert
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, file_names, people, sources
 from curator.catalog.states import restate
-from curator.errors import CuratorError
+from curator.catalog.tombstones import is_withdrawn
+from curator.errors import CuratorError, WithdrawnError
 from curator.rules import names
 from curator.rules.consensus import State
 from curator.rules.records import Clip
@@ -83,6 +85,8 @@ def find_clip(db: Connection, typed: str) -> str:
     by_id = select(clips.c.id).where(clips.c.id.in_([typed.lower(), names.clip_id(video)]))
     by_url = select(clips.c.id).join(sources).where(or_(sources.c.url == typed, sources.c.key == f"url:{typed}"))
     found = set(db.scalars(by_id)) or _clips_of_file(db, typed) or set(db.scalars(by_url))
+    if not found and is_withdrawn(db, typed.lower(), video, f"url:{typed}", _name_key(typed)):
+        raise WithdrawnError(f"`{typed}` was withdrawn.")
     if not found:
         raise CuratorError(f"No clip is called `{typed}`.", "`curator list` shows the ids and names.")
     if len(found) > 1:
@@ -95,11 +99,30 @@ def _clips_of_file(db: Connection, typed: str) -> set[str]:
     if "://" in typed and not typed.startswith("file:"):
         return set()
     parts = _path_parts(names.folded(typed))
-    rows = db.execute(select(file_names).where(file_names.c.folded_name.in_(parts[-1:]))).all()
-    in_folder = [row for row in rows if _path_parts(names.folded(row.path))[-len(parts) :] == parts] or rows
-    same_case = [row for row in in_folder if _path_parts(row.path)[-1] == _path_parts(typed)[-1]] or in_folder
+    namesakes = db.execute(select(file_names).where(file_names.c.folded_name.in_(parts[-1:]))).all()
+    rows = [row for row in namesakes if _path_parts(names.folded(row.path))[-len(parts) :] == parts]
+    if namesakes and not (rows and parts[1:]):  # only the name agrees
+        if is_withdrawn(db, _name_key(typed)):
+            hint = "Give its folder too, or the clip's id."
+            raise CuratorError(f"`{typed}` could be {namesakes[0].path}, or a withdrawn file of that name.", hint)
+        if parts[1:] and not _is_on_another_computer(typed):
+            hint = "If you mean that one, give its name alone, or the clip's id."
+            raise CuratorError(f"No clip is called `{typed}`; {namesakes[0].path} is in another folder.", hint)
+    rows = rows or list(namesakes)
+    same_case = [row for row in rows if _path_parts(row.path)[-1] == _path_parts(typed)[-1]] or rows
     return {row.clip_id for row in same_case}
 
 
+def _is_on_another_computer(typed: str) -> bool:
+    """Its folders then say nothing about ours."""
+    path = Path(typed.removeprefix("file://").replace("\\", "/"))
+    near = [folder for folder in path.parents[:2] if folder.name]
+    return bool(PureWindowsPath(path).root) and not any(map(os.path.isdir, near))
+
+
+def _name_key(typed: str) -> str:
+    return names.file_name_key("".join(_path_parts(typed)[-1:]))
+
+
 def _path_parts(path: str) -> list[str]:
-    return [part for part in re.split(r"[\\/]", path) if part not in ("", ".")]
+    return [part for part in re.split(r"[\\/]", path) if part not in ("", ".", "..", "~", "file:")]

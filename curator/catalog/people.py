@@ -1,11 +1,15 @@
 """Find, name and merge people. A channel is not a person, so several rows can stand for one."""
 
-from sqlalchemy import Connection, func, or_, select, update
+import shlex
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from curator.catalog.schema.corpus import people
+from curator.catalog.schema.corpus import merges, people
 from curator.catalog.tombstones import is_withdrawn, person_keys
-from curator.errors import CuratorError
+from curator.errors import CuratorError, WithdrawnError
 from curator.rules import names
 from curator.rules.records import Person
 
@@ -20,13 +24,40 @@ def read_people(db: Connection) -> list[Person]:
 
 def person_named(db: Connection, name: str) -> str:
     """Return the person with this id or given name, who is created if new."""
+    return _named(db, name) or create_person(db, name)
+
+
+def _named(db: Connection, name: str) -> str | None:
     folded = names.folded(name)
-    known = db.scalar(select(people.c.id).where(or_(people.c.id == folded, people.c.folded_name == folded)))
-    if known:
-        return known
-    person_id = names.person_id(names.name_key(name))
-    db.execute(insert(people).values(id=person_id, name=name.strip(), folded_name=folded).on_conflict_do_nothing())
+    return db.scalar(select(people.c.id).where(or_(people.c.id == folded, people.c.folded_name == folded)))
+
+
+def create_person(db: Connection, name: str) -> str:
+    """Make a new person. An earlier bearer of the name, renamed or withdrawn since, keeps the id that it gave."""
+    folded = _free_name(db, name)
+    candidates = (names.person_id(names.name_key(name) + f"\n{number}" * (number > 1)) for number in count(1))
+    taken = select(people.c.id)
+    person_id = next(each for each in candidates if not (db.scalar(taken.filter_by(id=each)) or is_withdrawn(db, each)))
+    db.execute(insert(people).values(id=person_id, name=name.strip(), folded_name=folded))
     return person_id
+
+
+def _free_name(db: Connection, name: str, bearer: str | None = None) -> str:
+    folded = names.folded(name)
+    if not folded:
+        raise CuratorError("The name is empty.", "Give a name.")
+    if (other := _named(db, name)) not in (None, bearer):
+        hint = f"If they are one person, run `curator people merge {other} {bearer}`." if bearer else "Use another name."
+        raise CuratorError(f"{other} is already called `{name}`.", hint)
+    return folded
+
+
+def refuse_withdrawn_name(db: Connection, typed: str) -> None:
+    """A withdrawn person's name bars recordings until someone states that it now means another person."""
+    bearer = _named(db, typed)
+    if is_withdrawn(db, *([bearer] if bearer else person_keys(typed))):
+        namesake = f"If this is someone else of that name, run `curator people add {shlex.quote(typed.strip())}` first."
+        raise WithdrawnError("A person of that name was withdrawn.", f"Their recordings can't be used. {namesake}")
 
 
 def person_of_channel(db: Connection, channel_id: str, title: str | None) -> str:
@@ -55,11 +86,8 @@ def find_person(db: Connection, typed: str) -> str:
 
 
 def known_or_new_person(db: Connection, typed: str) -> str:
-    if not names.folded(typed):
-        raise CuratorError("The name is empty.", "Give a name.")
-    if is_withdrawn(db, *person_keys(typed)):
-        raise CuratorError("That person was withdrawn from this project.", "Their recordings can't be used.")
-    return _matching(db, typed) or person_named(db, typed)
+    refuse_withdrawn_name(db, typed)
+    return _matching(db, typed) or create_person(db, typed)
 
 
 def merged_id(db: Connection, person_id: str) -> str:
@@ -76,27 +104,41 @@ def splits_of(db: Connection, person_id: str) -> list[str]:
 
 
 def rename(db: Connection, person_id: str, name: str) -> None:
-    folded = names.folded(name)
-    if not folded:
-        raise CuratorError("The name is empty.", "Give a name.")
-    other = db.scalar(select(people.c.id).where(people.c.folded_name == folded, people.c.id != person_id))
-    if other:
-        hint = f"If they are one person, run `curator people merge {other} {person_id}`."
-        raise CuratorError(f"{other} is already called `{name}`.", hint)
+    folded = _free_name(db, name, person_id)
     db.execute(update(people).where(people.c.id == person_id).values(name=name.strip(), folded_name=folded))
 
 
-def merge(db: Connection, kept_id: str, other_id: str) -> str:
-    """Make two people one and return that id. Each row keeps its own split, so that export can see a clash."""
-    kept = merged_id(db, kept_id)
-    absorbed = people.c.id.in_(members(db, other_id)) & (people.c.id != kept)
-    db.execute(update(people).where(absorbed).values(merged_into=kept))
-    return kept
+def merge(db: Connection, kept_id: str, *other_ids: str) -> str:
+    """Make these people one and return that id. Each row keeps its own split, so that export can see a clash."""
+    batch = (db.scalar(select(func.max(merges.c.batch))) or 0) + 1
+    for other_id in other_ids:
+        kept, other = merged_id(db, kept_id), merged_id(db, other_id)
+        if kept != other:
+            db.execute(insert(merges).values(kept_id=kept_id, other_id=other_id, batch=batch))
+            db.execute(update(people).where(PERSON.is_(other)).values(merged_into=kept))
+    return merged_id(db, kept_id)
 
 
 def unmerge(db: Connection, person_id: str) -> list[str]:
-    """Free one merged row, or all that were merged into this one; return the ids set free."""
-    merged = or_(people.c.id == person_id, people.c.merged_into == person_id) & people.c.merged_into.is_not(None)
-    freed = list(db.scalars(select(people.c.id).where(merged).order_by(people.c.id)))
-    db.execute(update(people).where(merged).values(merged_into=None))
-    return freed
+    """Undo the last merge that concerned this person, and return the ids that it sets free."""
+    _, concerned = _replay(db)
+    last = max((row.batch for row, ids in concerned if person_id in ids), default=None)
+    undone = [row.id for row, ids in concerned if person_id in ids and row.batch == last]
+    was = merged_id(db, person_id)
+    group = members(db, person_id)
+    db.execute(delete(merges).where(merges.c.id.in_(undone)))
+    roots, _ = _replay(db)
+    for member in group:
+        db.execute(update(people).filter_by(id=member).values(merged_into=roots.get(member)))
+    return sorted({roots.get(member, member) for member in group} - {was})
+
+
+def _replay(db: Connection) -> tuple[dict[str, str], list[tuple[Row[Any], set[str]]]]:
+    """Return whom each merged person stands under, and each merge with the ids that it named or joined."""
+    roots: dict[str, str] = {}
+    concerned = []
+    for row in db.execute(select(merges).order_by(merges.c.id)):
+        kept, other = roots.get(row.kept_id, row.kept_id), roots.get(row.other_id, row.other_id)
+        roots |= {member: kept for member, root in roots.items() if root == other} | {other: kept}
+        concerned.append((row, {row.kept_id, row.other_id, kept, other}))
+    return roots, concerned

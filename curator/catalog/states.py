@@ -14,6 +14,8 @@ from curator.rules.verdicts import Decision, Rubric, Verdict, standing
 
 Chains = dict[str, list[Verdict]]
 
+_AS_SIGNED = signatures.c.signed_at, signatures.c.id  # a returned file may come late
+
 
 def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[str, Any]:
     stored = row._mapping
@@ -44,7 +46,7 @@ def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, C
 
 
 def signatures_on(db: Connection, clip_id: str) -> list[Signature]:
-    rows = db.execute(select(signatures).where(signatures.c.clip_id == clip_id).order_by(signatures.c.id))
+    rows = db.execute(select(signatures).where(signatures.c.clip_id == clip_id).order_by(*_AS_SIGNED))
     return [Signature(**_arguments(row, Signature)) for row in rows]
 
 

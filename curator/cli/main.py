@@ -23,6 +23,7 @@ SECTIONS = {
         "review": "review",
         "packet": "packet",
         "verdicts": "verdicts",
+        "auditors": "auditors",
         "agreement": "verdicts",
         "adjudicate": "review",
     },

@@ -8,7 +8,7 @@ import click
 from curator.cli.context import open_project
 from curator.cli.review_options import chosen_language, language_option
 from curator.progress import Failures, say
-from curator.review.auditors import auditor_name
+from curator.rules.names import auditor_name
 from curator.text import clock, counted
 
 

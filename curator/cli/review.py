@@ -14,7 +14,7 @@ from curator.cli.output import print_table
 from curator.cli.review_options import A_FILE, as_option, chosen_language, language_option
 from curator.errors import CuratorError
 from curator.progress import Failures, next_step, say
-from curator.review.auditors import auditor_name
+from curator.rules.names import auditor_name
 from curator.text import counted
 
 if TYPE_CHECKING:

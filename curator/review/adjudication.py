@@ -9,7 +9,7 @@ from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import ReviewClip
-from curator.review.auditors import refuse_near_miss
+from curator.catalog.auditors import refuse_stranger
 from curator.review.project_assignment import read_review_clip, refuse_if_replaced
 from curator.rules import spans
 from curator.rules.consensus import Signature, State, dispute_id
@@ -41,7 +41,7 @@ class Dispute:
 def open_disputes(project: ProjectFolder, signer: str) -> list[Dispute]:
     """Return first those that wait for this signature alone, and last those that have it."""
     with project.reading() as db:
-        refuse_near_miss(signer, review.auditors(db))
+        refuse_stranger(db, signer)
         clip_ids = review.disputed(db)
     disputes = filter(None, (read_dispute(project, clip_id) for clip_id in clip_ids))
     return sorted(disputes, key=lambda dispute: (signer in dispute.signatures, not dispute.signatures))
@@ -110,7 +110,6 @@ def sign(
     info, language = dispute.clip.info, language or dispute.plain_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
-    refuse_near_miss(signer, dispute.involved)
     if accept:
         refuse_unacceptable(project, dispute, language, excluded)
     signature = Signature(

@@ -1,11 +1,11 @@
 """How far the auditors agree, from the verdicts as they stood before either could see the other's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from curator.catalog import review
+from curator.catalog.clips import clips_with_audio
 from curator.catalog.states import standing_verdicts
 from curator.project import ProjectFolder
 from curator.review.coefficients import cohen_kappa, gwet_ac1, krippendorff_alpha, raw_agreement
@@ -37,15 +37,16 @@ class Agreement:
     by_pair: dict[str, Figures]
 
 
-def agreement_of(project: ProjectFolder, language: str | None = None) -> Agreement:
+def agreement_of(project: ProjectFolder, languages: Collection[str] = ()) -> Agreement:
     """Count only clips that two have decided: any figure on the others would give a first verdict away."""
     with project.reading() as db:
-        claimed, standing = review.claimed_languages(db), standing_verdicts(db)
+        claimed = {clip.id: clip.claimed_language for clip in clips_with_audio(db)}
+        standing = standing_verdicts(db)
     by_language: dict[str, list[Panel]] = defaultdict(list)
     by_pair: dict[str, list[Panel]] = defaultdict(list)
     for clip_id, chains in sorted(standing.items()):
         panel = dict(sorted(independent(chains).items()))
-        if len(panel) >= 2 and language in (None, claimed[clip_id]):
+        if len(panel) >= 2 and (not languages or claimed[clip_id] in languages):
             by_language[claimed[clip_id]].append(panel)
             for pair in combinations(panel, 2):
                 by_pair[" & ".join(pair)].append({auditor: panel[auditor] for auditor in pair})

@@ -1,63 +1,92 @@
 """Bring verdicts into the catalog from whichever kind of file holds them."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection
-
-from curator.catalog import review, tombstones
-from curator.catalog.verdicts import record_verdicts
+from curator import timestamps
+from curator.catalog import Transaction, clips, imports, tombstones, verdicts
+from curator.catalog.auditors import refuse_stranger
 from curator.errors import CuratorError
-from curator.progress import Failures
+from curator.files import sha256_of
 from curator.project import ProjectFolder
+from curator.reporting import SILENT, Failure, Reporter
+from curator.review.answers import PassedOver, TableImport
+from curator.review.auditors import admit_auditor
 from curator.review.packets.packet import is_tar
 from curator.review.packets.returned import is_json, read_returned, returned_path
-from curator.review.verdict_table import Imported, import_table
+from curator.review.verdict_table import VerdictTable, read_answers, read_rows
+from curator.rules.languages import LANGUAGE_CODE
+from curator.review.imports import Imported, ImportedFile
+from curator.review.packets.importing import import_returned
+from curator.rules.records import Clip
 from curator.rules.verdicts import Verdict
 
 
-def import_verdicts(project: ProjectFolder, path: Path, auditor: str, failures: Failures) -> Imported:
-    if not path.is_file():  # a pipe can be read only once
-        return import_table(project, path, auditor)
-    if is_tar(path):
-        hint = f"Import the file that reviewing it leaves beside it, {returned_path(path).name}."
-        raise CuratorError(f"{path} is a packet, which holds no verdicts.", hint)
-    return _import_returned(project, path, auditor, failures) if is_json(path) else import_table(project, path, auditor)
+def import_verdicts(
+    project: ProjectFolder,
+    path: Path,
+    auditor: str,
+    *,
+    scripted: bool = False,
+    rejudged: bool = False,
+    encoding: str | None = None,
+    reporter: Reporter = SILENT,
+) -> Imported:
+    """Record the verdicts of a table, all or none, or those of the file that came back from a packet."""
+    name = admit_auditor(project, auditor)
+    if path.is_file():  # a pipe can be read only once, so it is taken for a table
+        if is_tar(path):
+            hint = f"Import the file that reviewing it leaves beside it, {returned_path(path).name}."
+            raise CuratorError(f"{path} is a packet, which holds no verdicts.", hint)
+        if is_json(path) and not scripted:
+            return import_returned(project, path, name, reporter)
+    rows = read_rows(path, encoding, reporter)
+    with project.reading() as db:
+        table = read_answers(db, rows, project.settings)
+    return record_table(project, table, path, name, scripted=scripted, rejudged=rejudged, reporter=reporter)
 
 
-def _import_returned(project: ProjectFolder, path: Path, auditor: str, failures: Failures) -> Imported:
-    """Each verdict has its own id and date, so neither a second import nor their order changes anything."""
-    returned = read_returned(path)
-    if returned.project != project.id:
-        raise CuratorError(f"{path} answers a packet of another project.", "Import it there.")
-    if strangers := {returned.auditor, *(verdict.auditor for verdict in returned.verdicts)} - {auditor}:
-        hint = "Import it under the name that its packet was made for."
-        raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
-    by_clip: dict[str, list[Verdict]] = defaultdict(list)
-    for verdict in returned.verdicts:
-        by_clip[verdict.clip_id].append(verdict)
-    imported, fitting = Imported(), []
-    with project.writing() as db:
-        for clip_id, verdicts in by_clip.items():
-            if tombstones.is_withdrawn(db, clip_id):
-                imported.withdrawn += len(verdicts)
-            elif misfit := _misfit(db, project, verdicts):
-                failures.add(clip_id[:40], misfit)
-            else:
-                fitting += verdicts
-        imported.new = record_verdicts(db, fitting)
-    imported.known = len(fitting) - imported.new
-    imported.older_criteria = any(verdict.rubric != project.settings.rubric for verdict in fitting)
-    return imported
+def record_table(
+    project: ProjectFolder,
+    table: VerdictTable,
+    path: Path,
+    auditor: str,
+    *,
+    scripted: bool = False,
+    rejudged: bool = False,
+    reporter: Reporter = SILENT,
+) -> Imported:
+    """Record the answers that were read from this file and that say something new."""
+    if proposed := [answer.clip.id for answer in table.answers if answer.keeps_proposal]:
+        from curator.screening.stage import screen
+
+        screen(project, proposed, reporter=reporter)
+    file = ImportedFile.at(path)
+    with project.changing() as db:
+        origin, dates = "scripted" if scripted else "table", imports.file_dates(db, auditor)
+        sheet = TableImport(auditor, origin, project.settings.rubric, file.saved_at, dates, rejudged)
+        for answer in table.answers:
+            now = clips.clip_with_audio(db, answer.clip.id)
+            if now is None or now.sha256 != answer.clip.sha256:
+                raise CuratorError(f"{answer.clip.name} was withdrawn or replaced just now.", "Run this again.")
+        outcomes = [sheet.verdict_for(db, answer) for answer in table.answers]
+        new = [outcome for outcome in outcomes if isinstance(outcome, Verdict)]
+        passed_over = Counter(outcome for outcome in outcomes if isinstance(outcome, PassedOver))
+        twins = {each.auditor for each in imports.read_imports(db) if file.is_that_of(each)} - {auditor}
+        import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
+        verdicts.record_verdicts(db, new, import_id)
+    return Imported(
+        auditor,
+        import_id,
+        new=len(new),
+        known=passed_over[PassedOver.KNOWN],
+        outdated=passed_over[PassedOver.OUTDATED],
+        blank=table.blank,
+        withdrawn=table.withdrawn,
+        also_imported_as=tuple(sorted(twins)) if new else (),
+    )
 
 
-def _misfit(db: Connection, project: ProjectFolder, verdicts: list[Verdict]) -> str | None:
-    clip = review.measured_clip(db, verdicts[0].clip_id)
-    for verdict in verdicts:
-        if clip is None or clip.sha256 != verdict.audio_sha256:
-            return "Its verdict is for other audio than this project holds. Send a new packet."
-        if verdict.language not in (*project.settings.languages, clip.claimed_language):
-            return f"Its verdict names `{verdict.language[:20]}`. Add that language to curator.toml and import again."
-        if not all(0 <= start < end <= clip.samples for start, end in (*verdict.excluded, *verdict.heard)):
-            return "Its verdict marks a span outside the audio. Ask for the file to be sent again."
-    return None

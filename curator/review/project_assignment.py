@@ -10,7 +10,7 @@ from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import ClipInfo, Guidelines, Marks, ReviewClip, recalled
-from curator.review.auditors import refuse_near_miss
+from curator.catalog.auditors import refuse_stranger
 from curator.review.queue import QueueEntry, plan_queue
 from curator.rules.consensus import State
 from curator.rules.languages import primary_language
@@ -61,7 +61,7 @@ class ProjectAssignment:
         with project.reading() as db:
             self.answers = review.own_answers(db, auditor, self.guidelines.rubric)
             others = review.auditors(db)
-            refuse_near_miss(auditor, others)
+            refuse_stranger(db, auditor)
             rows = review.queue_rows(db)
         ships = cache(lambda license: may_ship(license, project.settings.release.extra_licenses))
         entries = [

@@ -40,5 +40,14 @@ def parse_span(typed: str, samples: int) -> Span:
     return start, end
 
 
+def parse_spans(typed: str, samples: int) -> list[Span]:
+    """Return the spans for `0:10-0:30, 1:30-2:00`. Commas, semicolons, spaces and new lines all part them."""
+    text = re.sub(r"[ \t]*(?:[-–—−~〜]|to|\.\.)[ \t]*", "-", unicodedata.normalize("NFKC", typed).lower().strip())
+    parts = [part.strip(",") for part in re.split(r"(?:[;、&+|/\s]|and)+", text)]
+    # In `0:10-0:30,1:30-2:00` the comma parts two ranges, and in `0:10,5-0:30` it is a decimal point.
+    parts = [each for part in parts for each in (part.split(",") if part.count("-") > 1 else [part]) if each]
+    return [parse_span(part, samples) for part in (parts if "-" in text and parts else [text])]
+
+
 def show_span(span: Span) -> str:
     return f"{clock(span[0] / RATE)}-{clock(span[1] / RATE)}"

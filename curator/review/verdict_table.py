@@ -1,24 +1,19 @@
-"""Take an auditor's verdicts from a table."""
+"""Read an auditor's verdicts from a table."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection
-
-from curator.catalog import clips, tombstones
-from curator.catalog.review import auditors, own_history
-from curator.catalog.verdicts import record_verdicts
-from curator.errors import CuratorError
-from curator.progress import say
-from curator.project import ProjectFolder
-from curator.review.assignment import following
-from curator.review.auditors import refuse_near_miss
-from curator.review.project_assignment import recall
-from curator.rules import names
+from curator.catalog import Transaction, clips
+from curator.errors import CuratorError, WithdrawnError
+from curator.reporting import Reporter
+from curator.review.times import parse_spans
+from curator.rules import names, spans
 from curator.rules.languages import language_code
-from curator.rules.verdicts import Decision, Verdict
+from curator.rules.records import Clip
+from curator.rules.spans import Span
+from curator.rules.verdicts import Decision
 from curator.settings import Criterion, Settings
 from curator.tables import Row, read_table
 from curator.text import suggestion
@@ -30,76 +25,95 @@ _WORDS = {
     Decision.UNSURE: "unsure u notsure maybe undecided uncertain ?",
 }
 _DECISIONS = {word: decision for decision, words in _WORDS.items() for word in words.split()}
+_SYNONYMS = {"clip": ["name"], "keep": ["kept", "keeps"], "exclude": ["excluded", "exclusion", "exclusions", "cut"]}
+_ALL, _PROPOSED = {"all", "whole", "everything"}, {"proposed", "proposal", "as proposed"}
+_NOTHING = {"-", "–", "—", "none", "nothing", "no", "n/a"}
 
 
-@dataclass
-class Imported:
-    new: int = 0
-    known: int = 0
+@dataclass(frozen=True)
+class Answer:
+    """What one row says of one clip."""
+
+    clip: Clip
+    decision: Decision
+    language: str | None = None  # None where the row leaves it to what its author said before
+    keep: tuple[Span, ...] | None = None  # the same
+    keeps_proposal: bool = False
+    exclude: tuple[Span, ...] | None = None  # None where the table has no such column
+    failed: tuple[str, ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class VerdictTable:
+    answers: list[Answer]
     blank: int = 0
     withdrawn: int = 0
-    older_criteria: bool = False
 
 
-def import_table(project: ProjectFolder, path: Path, auditor: str, origin: str = "table") -> Imported:
-    """Record every row's verdict, or none when a row is bad. A row that says nothing new is passed over."""
-    rows = read_table(path, ["clip", "verdict"], ["reason", "language", "note"], {"clip": ["name"]}, note=say)
-    imported = Imported()
-    with project.writing() as db:
-        refuse_near_miss(auditor, auditors(db))
-        given: dict[str, tuple[Row, Verdict]] = {}
-        for row in rows:
-            if not row["verdict"] and not row["reason"]:
-                imported.blank += 1
-            elif _is_withdrawn(db, row["clip"]):
-                imported.withdrawn += 1
-            else:
-                verdict = _read_row(db, row, auditor, origin, project.settings)
-                first_row, first = given.setdefault(verdict.clip_id, (row, verdict))
-                if _content(first) != _content(verdict):
-                    cause = f"`{row['clip']}` has another verdict on line {first_row.line}."
-                    raise row.error(cause, "Keep one row for each clip.")
-        if imported.blank == len(rows):
-            raise CuratorError(f"The `verdict` column of {path} is empty.", "Check that the table was saved.")
-        news = [new for row, verdict in given.values() if (new := _if_new(db, row, verdict))]
-        imported.new = record_verdicts(db, news)
-    imported.known = len(given) - imported.new
-    return imported
+def read_rows(path: Path, encoding: str | None, reporter: Reporter) -> list[Row]:
+    optional = ["reason", "language", "note", "keep", "exclude"]
+    return read_table(path, ["clip", "verdict"], optional, _SYNONYMS, encoding=encoding, note=reporter.note)
 
 
-def _is_withdrawn(db: Connection, typed: str) -> bool:
-    return tombstones.is_withdrawn(db, typed.lower(), names.video_key(names.video_id_in(typed) or typed))
+def read_answers(db: Transaction, rows: list[Row], settings: Settings) -> VerdictTable:
+    """Return every row's answer, or none when a row is bad."""
+    answered = [row for row in rows if row["verdict"] or row["reason"] or row["exclude"]]
+    if not answered:
+        raise CuratorError(f"The `verdict` column of {rows[0].table} is empty.", "Check that the table was saved.")
+    given: dict[str, tuple[Row, Answer]] = {}
+    withdrawn, has_exclude = 0, any("exclude" in row.cells for row in rows)
+    for row in answered:
+        try:
+            answer = _answer(db, row, settings, has_exclude)
+        except WithdrawnError:
+            withdrawn += 1
+            continue
+        except CuratorError as error:
+            raise row.error(error.message, error.hint) from None
+        first_row, first = given.setdefault(answer.clip.id, (row, answer))
+        if first != answer:
+            cause = f"`{row['clip']}` has another verdict on line {first_row.line}."
+            raise row.error(cause, "Keep one row for each clip.")
+    return VerdictTable([answer for _, answer in given.values()], len(rows) - len(answered), withdrawn)
 
 
-def _read_row(db: Connection, row: Row, auditor: str, origin: str, settings: Settings) -> Verdict:
+def _answer(db: Transaction, row: Row, settings: Settings, has_exclude: bool) -> Answer:
     if not row["clip"]:
-        raise row.error("the `clip` cell is empty.", "Give the clip's id or name, as `curator list` shows it.")
-    try:
-        decision = _decision(row["verdict"])
-        clip = clips.get_clip(db, clips.find_clip(db, row["clip"]))
-        language = language_code(row["language"], settings.languages) if row["language"] else clip.claimed_language
-    except CuratorError as error:
-        raise row.error(error.message, error.hint) from None
+        raise CuratorError("the `clip` cell is empty.", "Give the clip's id or name, as `curator list` shows it.")
+    clip = clips.get_clip(db, clips.find_clip(db, row["clip"]))
+    decision = _decision(row)
     if clip.sha256 is None:
-        raise row.error(f"`{row['clip']}` has no audio to judge yet.", "Run `curator fetch` first, or drop the row.")
+        raise CuratorError(f"`{row['clip']}` has no audio to judge yet.", "Run `curator fetch` first, or drop the row.")
     failed, remark = _reasons(row["reason"], settings.criteria) if decision is Decision.INVALID else ((), row["reason"])
-    return Verdict(
-        clip_id=clip.id,
-        auditor=auditor,
-        decision=decision,
-        language=language,
-        audio_sha256=clip.sha256,
-        rubric=settings.rubric,
+    keep, exclude = names.folded(row["keep"]), names.folded(row["exclude"])
+    unstated = not keep or keep in _PROPOSED or (keep in _NOTHING and decision is not Decision.VALID)
+    excluded = _ranges(row, "exclude", clip) if exclude and exclude not in _NOTHING else ()
+    return Answer(
+        clip,
+        decision,
+        language=language_code(row["language"], [*settings.languages, clip.claimed_language]) if row["language"] else None,
+        keep=None if unstated else ((0, clip.samples),) if keep in _ALL else _ranges(row, "keep", clip),
+        keeps_proposal=keep in _PROPOSED,
+        exclude=excluded if has_exclude else None,
         failed=failed,
         note="; ".join(filter(None, [remark, row["note"]])),
-        origin=origin,
     )
 
 
-def _decision(typed: str) -> Decision:
-    word = re.sub(r"[\s_\ufe0f]|[.!]$", "", names.folded(typed))
+def _ranges(row: Row, column: str, clip: Clip) -> tuple[Span, ...]:
+    try:
+        return tuple(spans.union(parse_spans(row[column], clip.samples)))
+    except CuratorError as error:
+        words = " The column also takes `all` and `proposed`." if column == "keep" else ""
+        raise CuratorError(f"`{column}` is `{row[column][:60]}`. {error.message}", error.hint + words) from None
+
+
+def _decision(row: Row) -> Decision:
+    word = re.sub(r"[\s_\ufe0f]|[.!]$", "", names.folded(row["verdict"]))
     if word not in _DECISIONS:
-        cause = f"`{typed}` is not a verdict." if typed else "it gives a reason but no verdict."
+        given = "a reason" if row["reason"] else "stretches to exclude"
+        cause = f"`{row['verdict']}` is not a verdict." if row["verdict"] else f"it gives {given} but no verdict."
         raise CuratorError(cause, suggestion(word, ["unsure"]) or "Write valid, invalid or unsure.")
     return _DECISIONS[word]
 
@@ -117,22 +131,3 @@ def _reasons(typed: str, criteria: Mapping[str, Criterion]) -> tuple[tuple[str, 
         return (), typed
     named = {spellings[part] for part in parts}
     return tuple(name for name in criteria if name in named), ""
-
-
-def _content(verdict: Verdict) -> tuple[object, ...]:
-    return verdict.decision, verdict.language, verdict.failed, verdict.note
-
-
-def _if_new(db: Connection, row: Row, verdict: Verdict) -> Verdict | None:
-    """Return the verdict, with what the auditor marked before and a table does not say, unless it is on record."""
-    last, marks = recall(db, verdict.clip_id, verdict.audio_sha256, verdict.auditor, verdict.rubric)
-    if marks is None:
-        return verdict
-    history = own_history(db, verdict.clip_id, verdict.auditor)
-    # A row that was imported before must not undo what its author has since done on the screen.
-    last_rows = [earlier for earlier in history if earlier.origin == verdict.origin][-1:]
-    for earlier in [last, *last_rows] if last else []:
-        if _content(verdict if row["language"] else replace(verdict, language=earlier.language)) == _content(earlier):
-            return None
-    language = verdict.language if row["language"] else marks.language
-    return following(replace(verdict, excluded=marks.excluded, language=language), last)

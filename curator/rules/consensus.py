@@ -1,9 +1,11 @@
 """Two people decide: the one function that turns a clip's verdicts into its state."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from uuid import uuid4
 
+from curator import timestamps
 from curator.rules import spans
 from curator.rules.names import digest
 from curator.rules.spans import RATE, Span
@@ -30,6 +32,8 @@ class Signature:
     reason: str
     dispute: str  # `dispute_id` of the verdicts that the signer saw
     excluded: tuple[Span, ...] = ()
+    uid: str | None = field(default_factory=lambda: uuid4().hex)  # the first format had none
+    signed_at: str = field(default_factory=timestamps.now)
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,12 @@ def decide(
     if all(verdict.decision is Decision.INVALID for verdict in present.values()):
         return Outcome(State.REJECTED)
 
-    # Revisions count beside the verdicts that they changed: they can take away, but never add.
-    counted = [verdict for chain in chains.values() for verdict in chain if verdict.decided]
+    # A revision counts beside the decision that it changed, so it can't let a clip in. It does replace the cut.
+    decided = [[verdict for verdict in chain if verdict.decided] for chain in chains.values()]
+    counted, cuts = [verdict for chain in decided for verdict in chain], [chain[-1] for chain in decided if chain]
     languages = {verdict.language for verdict in counted}
     unanimous = all(verdict.decision is Decision.VALID for verdict in counted) and len(languages) == 1
-    if unanimous and len(independent(chains)) >= 2 and (approved := _approved(counted, samples, min_seconds)):
+    if unanimous and len(independent(chains)) >= 2 and (approved := _approved(cuts, samples, min_seconds)):
         return Outcome(State.ACCEPTED, languages.pop(), approved)
 
     dispute = dispute_id(chains)

@@ -8,6 +8,8 @@ from functools import cache
 from curator.errors import CuratorError
 from curator.rules.names import folded
 
+LANGUAGE_CODE = r"[a-z]{2,3}(-[a-z0-9]{2,8})*"
+
 # Country codes and everyday names that people type, and that no standard lists for the language.
 _COLLOQUIAL = {"cn": "zh", "jp": "ja", "kr": "ko", "mandarin": "zh", "mandarin chinese": "zh", "普通话": "zh"}
 

@@ -5,6 +5,10 @@ import re
 import unicodedata
 from urllib.parse import parse_qs, urlsplit
 
+from curator.errors import CuratorError
+
+MAX_NAME_LENGTH = 100
+
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
 _YOUTUBE_HOST = re.compile(r"(\w+\.)?(youtube(-nocookie)?\.com|youtu\.be)")
 _VIDEO_PATH = re.compile(r"/(?:shorts|embed|live|v)/([^/]+)")
@@ -14,6 +18,15 @@ def folded(name: str) -> str:
     """Return the form in which names are compared, so that `Ana` and `ana ` are one."""
     visible = "".join(character for character in name if unicodedata.category(character) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def auditor_name(typed: str) -> str:
+    """Return the name under which an auditor's work is kept."""
+    name = folded(typed)
+    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        hint = f"Give a name of 1 to {MAX_NAME_LENGTH} ordinary characters, and the same one each time."
+        raise CuratorError("That is not a name for an auditor.", hint)
+    return name
 
 
 def digest(key: str) -> str:
@@ -39,6 +52,10 @@ def channel_key(channel_id: str) -> str:
 
 def name_key(name: str) -> str:
     return f"name:{folded(name)}"
+
+
+def file_name_key(name: str) -> str:
+    return f"file name:{folded(name)}"
 
 
 def video_url(video_id: str) -> str:

@@ -1,12 +1,12 @@
 """What an auditor said, and which of those sayings still count."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from uuid import uuid4
 
 from curator import timestamps
-from curator.rules.spans import Span
+from curator.rules.spans import Span, union
 
 Rubric = Mapping[str, int]  # criterion id to version
 
@@ -45,6 +45,10 @@ class Verdict:
     def decided(self) -> bool:
         return self.decision in (Decision.VALID, Decision.INVALID)
 
+    @property
+    def from_table(self) -> bool:
+        return self.origin in ("table", "scripted")
+
 
 def survives(verdict: Verdict, rubric: Rubric) -> bool:
     """Say whether a verdict still holds under today's criteria."""
@@ -60,20 +64,44 @@ def standing(history: Iterable[Verdict], audio_sha256: str, rubric: Rubric) -> d
 
     A verdict that the criteria have reopened takes the earlier ones with it, so that none comes back to life.
     """
-    verdicts = sorted(history, key=lambda verdict: verdict.given_at)
-    undone = {(verdict.auditor, verdict.undoes) for verdict in verdicts}
     chains: dict[str, list[Verdict]] = {}
-    for verdict in verdicts:
-        taken_back = verdict.decision is Decision.UNDO or (verdict.auditor, verdict.uid) in undone
-        if taken_back or verdict.audio_sha256 != audio_sha256:
-            continue
+    for verdict in completed(history, audio_sha256):
+        chain = chains.get(verdict.auditor, [])
+        # A row may be imported before or after its author's packet returns. Either way, both must count.
+        after_packet = verdict.from_table and bool(chain) and chain[0].decided and chain[0].origin == "packet"
         if not survives(verdict, rubric):
             chains.pop(verdict.auditor, None)
-        elif verdict.revised:
-            chains.setdefault(verdict.auditor, []).append(verdict)
+        elif after_packet and _opinion(verdict) == _opinion(chain[-1]):
+            continue
         else:
-            chains[verdict.auditor] = [verdict]
+            chains[verdict.auditor] = [*chain, verdict] if verdict.revised or after_packet else [verdict]
     return chains
+
+
+def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict]:
+    """Yield the verdicts on this audio that were not undone, by date, with what table rows left unsaid filled in."""
+    verdicts = sorted(history, key=lambda verdict: verdict.given_at)
+    undone = {(verdict.auditor, verdict.undoes) for verdict in verdicts}
+    languages: dict[str, str] = {}
+    cuts: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
+    for verdict in verdicts:
+        auditor = verdict.auditor
+        if verdict.decision is Decision.UNDO or (auditor, verdict.uid) in undone or verdict.audio_sha256 != audio_sha256:
+            continue
+        if "language" not in verdict.inherited:
+            languages[auditor] = verdict.language
+        elif auditor in languages:
+            verdict = replace(verdict, language=languages[auditor])
+        if "excluded" not in verdict.inherited:
+            cuts[auditor] = verdict
+        elif cut := cuts.get(auditor):
+            excluded = tuple(union([*cut.excluded, *verdict.excluded]))
+            verdict = replace(verdict, excluded=excluded, proposed=cut.proposed, sampled=cut.sampled, heard=cut.heard)
+        yield verdict
+
+
+def _opinion(verdict: Verdict) -> tuple[object, ...]:
+    return verdict.decision, verdict.language, union(verdict.excluded)
 
 
 def independent(chains: Mapping[str, list[Verdict]]) -> dict[str, Verdict]:

@@ -46,7 +46,7 @@ signatures = Table(
     Column("dispute", Text, nullable=False),
     Column("excluded", JSON, nullable=False),
     Column("signed_at", Text, nullable=False),
-    Column("uid", Text, unique=True, index=True),  # of one that came in a file, which may be imported twice
+    Column("uid", Text, unique=True, index=True),  # a returned file may be imported twice
     Column("import_id", Integer),
 )
 
