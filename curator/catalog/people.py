@@ -47,7 +47,9 @@ def _free_name(db: Connection, name: str, bearer: str | None = None) -> str:
     if not folded:
         raise CuratorError("The name is empty.", "Give a name.")
     if (other := _named(db, name)) not in (None, bearer):
-        hint = f"If they are one person, run `curator people merge {other} {bearer}`." if bearer else "Use another name."
+        hint = (
+            f"If they are one person, run `curator people merge {other} {bearer}`." if bearer else "Use another name."
+        )
         raise CuratorError(f"{other} is already called `{name}`.", hint)
     return folded
 

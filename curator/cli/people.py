@@ -1,9 +1,5 @@
 """`people` and its subcommands."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
 import click
 
 from curator.cli.context import open_project
@@ -11,31 +7,16 @@ from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.cli.similar import differ, similar
 from curator.cli.terminal import next_step, say
-from curator.errors import CuratorError
 from curator.text import clock, counted
 
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
 _SEE_THE_LIST = "`curator people list` shows everyone."
-
-
-@contextmanager
-def _regrouping() -> Iterator["Connection"]:
-    """Change who is who, and then mark the scores that this shows to rest on a leak."""
-    from curator.release.ledger import mark_leaks
-
-    project = open_project()
-    with project.writing() as db:
-        yield db
-    mark_leaks(project)
 
 
 @click.group(invoke_without_command=True)
 @json_option
 @click.pass_context
 def people(context: click.Context, as_json: bool) -> None:
-    """List, name, merge and unmerge people, or say whose a clip is.
+    """List, add, name, merge and unmerge people, or say whose a clip is.
 
     A PERSON is an id, a name or a channel id. Splits keep each person on one side,
     so merge any two channels on which you hear the same voice.
@@ -74,50 +55,51 @@ def list_people(as_json: bool) -> None:
 
 
 @people.command()
+@click.argument("new_name", metavar="NAME")
+def add(new_name: str) -> None:
+    """Record a new person, such as the namesake of someone who has withdrawn.
+
+    `curator add --person NAME` does this by itself for any other new name.
+    """
+    from curator.people import add_person
+
+    say(f"{new_name} is {add_person(open_project(), new_name)}.")
+    next_step("`curator add FILE --person NAME` adds their recordings.")
+
+
+@people.command()
 @click.argument("person")
 @click.argument("new_name", metavar="NAME")
 def name(person: str, new_name: str) -> None:
-    """Give a person a name. Their id stays the same."""
-    from curator.catalog.people import find_person, rename
+    """Give a person a name. Their id stays the same, and the old name is free for someone else."""
+    from curator.people import rename_person
 
-    with open_project().writing() as db:
-        person_id = find_person(db, person)
-        rename(db, person_id, new_name)
-    say(f"{person_id} is now called {new_name}.")
+    say(f"{rename_person(open_project(), person, new_name)} is now called {new_name}.")
     next_step(_SEE_THE_LIST)
 
 
 @people.command("merge")
 @click.argument("person")
 @click.argument("others", metavar="OTHER...", nargs=-1, required=True)
-def merge_people(person: str, others: tuple[str, ...]) -> None:
+def merge(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
-    from curator.catalog.people import find_person, merge, merged_id, splits_of
+    from curator.people import merge_people
 
-    with _regrouping() as db:
-        kept = merged_id(db, find_person(db, person))
-        joining = {merged_id(db, find_person(db, other)) for other in others} - {kept}
-        for other in sorted(joining):
-            merge(db, kept, other)
-        splits = splits_of(db, kept)
-    say(f"They are {'now' if joining else 'already'} one person, {kept}.")
-    if len(splits) > 1:
-        say(
-            f"Earlier releases have them in {' and '.join(splits)}, so the next export will stop until that is settled."
-        )
+    merged = merge_people(open_project(), person, others)
+    say(f"They are {'now' if merged.changed else 'already'} one person, {merged.person}.")
+    if len(merged.splits) > 1:
+        sides = " and ".join(merged.splits)
+        say(f"Earlier releases have them in {sides}, so the next export will stop until that is settled.")
     next_step("`curator export VERSION --dry-run` shows the effect on a release.")
 
 
 @people.command("unmerge")
 @click.argument("person")
-def unmerge_person(person: str) -> None:
-    """Undo a merge: free this person, or everyone who was merged into them."""
-    from curator.catalog.people import find_person, unmerge
+def unmerge(person: str) -> None:
+    """Undo the last merge that concerned this person."""
+    from curator.people import unmerge_person
 
-    with _regrouping() as db:
-        freed = unmerge(db, find_person(db, person))
-    if not freed:
-        raise CuratorError(f"`{person}` is not merged with anyone.", _SEE_THE_LIST)
+    freed = unmerge_person(open_project(), person)
     say(f"Separate again: {', '.join(freed)}.")
     next_step(_SEE_THE_LIST)
 
@@ -127,12 +109,8 @@ def unmerge_person(person: str) -> None:
 @click.argument("clips", metavar="CLIP...", nargs=-1, required=True)
 def assign(person: str, clips: tuple[str, ...]) -> None:
     """Say who speaks in these clips. A new name makes a new person."""
-    from curator.catalog.clips import find_clip, update_clip
-    from curator.catalog.people import known_or_new_person
+    from curator.people import assign_clips
 
-    with _regrouping() as db:
-        person_id = known_or_new_person(db, person)
-        for clip in clips:
-            update_clip(db, find_clip(db, clip), person_id=person_id)
+    person_id = assign_clips(open_project(), person, clips)
     say(f"Assigned {counted(len(clips), 'clip')} to {person_id}.")
     next_step(_SEE_THE_LIST)

@@ -74,7 +74,12 @@ def list_command(as_json: bool) -> None:
         print_json_lines(map(asdict, found))
     else:
         rows = [
-            [each.id, each.imported_at[:16].replace("T", " "), "retracted" if each.retracted_at else each.verdicts, each.auditor]
+            [
+                each.id,
+                each.imported_at[:16].replace("T", " "),
+                "retracted" if each.retracted_at else each.verdicts,
+                each.auditor,
+            ]
             for each in found
         ]
         print_table(["import", "when (UTC)", "verdicts", "by"], rows)
@@ -93,7 +98,13 @@ def retract(number: int) -> None:
 
 
 @click.command()
-@click.option("--language", "languages", multiple=True, metavar="LANGUAGE", help="Only clips claimed to be in this language. Repeatable.")
+@click.option(
+    "--language",
+    "languages",
+    multiple=True,
+    metavar="LANGUAGE",
+    help="Only clips claimed to be in this language. Repeatable.",
+)
 @json_option
 def agreement(languages: tuple[str, ...], as_json: bool) -> None:
     """Show how far the auditors agree.

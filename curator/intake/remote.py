@@ -8,12 +8,12 @@ from sqlalchemy import Connection, Row
 
 from curator.audio.convert import Converted
 from curator.catalog import clips, evidence, intake, people, sources, tombstones
-from curator.errors import CuratorError
+from curator.errors import CuratorError, WithdrawnError
 from curator.intake import working_copies
 from curator.intake.additions import Details
 from curator.intake.details import ConflictError, announce, apply_details
 from curator.intake.report import Result
-from curator.intake.withdrawn import WithdrawnError, refuse_withdrawn, refuse_withdrawn_sound
+from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.progress import say
 from curator.project import ProjectFolder
 from curator.rules import names

@@ -4,16 +4,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from curator.catalog import tombstones
-from curator.errors import CuratorError
+from curator.catalog import people, tombstones
+from curator.errors import WithdrawnError
 from curator.intake.additions import Details
 from curator.project import ProjectFolder
 from curator.rules import names
-
-
-class WithdrawnError(CuratorError):
-    def __init__(self, message: str = "It belongs to a person who has withdrawn.", hint: str = "Leave it out.") -> None:
-        super().__init__(message, hint)
 
 
 def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: str | None = None) -> None:
@@ -22,7 +17,7 @@ def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: s
     if channel_id:
         known.append(names.channel_key(channel_id))
     if person := details.person or (not channel_id and details.creator):
-        known += tombstones.person_keys(person)
+        people.refuse_withdrawn_name(db, person)
     if video_id := names.video_id_in(details.url):
         known.append(names.video_key(video_id))
     if tombstones.is_withdrawn(db, *known):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from curator.catalog import clips, review
+from curator.catalog.auditors import refuse_stranger
 from curator.catalog.states import signatures_on, standing_verdicts
 from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import ReviewClip
-from curator.catalog.auditors import refuse_stranger
 from curator.review.project_assignment import read_review_clip, refuse_if_replaced
 from curator.rules import spans
 from curator.rules.consensus import Signature, State, dispute_id

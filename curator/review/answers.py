@@ -81,7 +81,9 @@ def _proposal(db: Transaction, clip_id: str, last_row: Verdict | None) -> tuple[
         return last_row.proposed
     screening = read_screening(db, clip_id, True)
     if screening is None or not screening.has_proposal:
-        raise CuratorError(f"{clip_id} has no proposal to keep.", "Run `curator screen`, mend what it names, and import again.")
+        raise CuratorError(
+            f"{clip_id} has no proposal to keep.", "Run `curator screen`, mend what it names, and import again."
+        )
     pin_proposal(db, clip_id, screening)
     return tuple(screening.kept_spans)
 
@@ -94,7 +96,9 @@ def _same_row(verdict: Verdict, earlier: Verdict, answer: Answer) -> bool:
     """Compare only what the row states."""
     states_cut = answer.keep is not None or answer.keeps_proposal or answer.exclude
     excluded = verdict.excluded if states_cut else earlier.excluded
-    return _content(replace(verdict, language=answer.language or earlier.language, excluded=excluded)) == _content(earlier)
+    return _content(replace(verdict, language=answer.language or earlier.language, excluded=excluded)) == _content(
+        earlier
+    )
 
 
 def _repeats_a_reopened_verdict(verdict: Verdict, history: Sequence[Verdict]) -> bool:

@@ -1,27 +1,19 @@
 """Bring verdicts into the catalog from whichever kind of file holds them."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
 from pathlib import Path
 
-from curator import timestamps
-from curator.catalog import Transaction, clips, imports, tombstones, verdicts
-from curator.catalog.auditors import refuse_stranger
+from curator.catalog import clips, imports, verdicts
 from curator.errors import CuratorError
-from curator.files import sha256_of
 from curator.project import ProjectFolder
-from curator.reporting import SILENT, Failure, Reporter
+from curator.reporting import SILENT, Reporter
 from curator.review.answers import PassedOver, TableImport
 from curator.review.auditors import admit_auditor
-from curator.review.packets.packet import is_tar
-from curator.review.packets.returned import is_json, read_returned, returned_path
-from curator.review.verdict_table import VerdictTable, read_answers, read_rows
-from curator.rules.languages import LANGUAGE_CODE
 from curator.review.imports import Imported, ImportedFile
 from curator.review.packets.importing import import_returned
-from curator.rules.records import Clip
+from curator.review.packets.packet import is_tar
+from curator.review.packets.returned import is_json, returned_path
+from curator.review.verdict_table import VerdictTable, read_answers, read_rows
 from curator.rules.verdicts import Verdict
 
 
@@ -88,5 +80,3 @@ def record_table(
         withdrawn=table.withdrawn,
         also_imported_as=tuple(sorted(twins)) if new else (),
     )
-
-

@@ -1,26 +1,14 @@
 """What an import of verdicts came to, the list of past ones, and retracting one."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from curator import timestamps
-from curator.catalog import Transaction, clips, imports, tombstones, verdicts
-from curator.catalog.auditors import refuse_stranger
+from curator.catalog import imports, verdicts
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.project import ProjectFolder
-from curator.reporting import SILENT, Failure, Reporter
-from curator.review.answers import PassedOver, TableImport
-from curator.review.auditors import admit_auditor
-from curator.review.packets.packet import is_tar
-from curator.review.packets.returned import is_json, read_returned, returned_path
-from curator.review.verdict_table import VerdictTable, read_answers, read_rows
-from curator.rules.languages import LANGUAGE_CODE
-from curator.rules.records import Clip
-from curator.rules.verdicts import Verdict
+from curator.reporting import Failure
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from sqlalchemy import Connection
 
 from curator.audio.excerpts import Recording
 from curator.catalog import review, states
+from curator.catalog.auditors import refuse_stranger
 from curator.catalog.verdicts import record_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import ClipInfo, Guidelines, Marks, ReviewClip, recalled
-from curator.catalog.auditors import refuse_stranger
 from curator.review.queue import QueueEntry, plan_queue
 from curator.rules.consensus import State
 from curator.rules.languages import primary_language

@@ -1,7 +1,7 @@
 """Read an auditor's verdicts from a table."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,7 +92,9 @@ def _answer(db: Transaction, row: Row, settings: Settings, has_exclude: bool) ->
     return Answer(
         clip,
         decision,
-        language=language_code(row["language"], [*settings.languages, clip.claimed_language]) if row["language"] else None,
+        language=language_code(row["language"], [*settings.languages, clip.claimed_language])
+        if row["language"]
+        else None,
         keep=None if unstated else ((0, clip.samples),) if keep in _ALL else _ranges(row, "keep", clip),
         keeps_proposal=keep in _PROPOSED,
         exclude=excluded if has_exclude else None,

@@ -86,7 +86,11 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
     cuts: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
     for verdict in verdicts:
         auditor = verdict.auditor
-        if verdict.decision is Decision.UNDO or (auditor, verdict.uid) in undone or verdict.audio_sha256 != audio_sha256:
+        if (
+            verdict.decision is Decision.UNDO
+            or (auditor, verdict.uid) in undone
+            or verdict.audio_sha256 != audio_sha256
+        ):
             continue
         if "language" not in verdict.inherited:
             languages[auditor] = verdict.language

@@ -14,9 +14,9 @@ def clips(root):
 
 @pytest.fixture
 def bring(cli, tmp_path):
-    def bring(text, name="ana", encoding="utf-8", **options):
+    def bring(text, name="ana", *more, encoding="utf-8", **options):
         (tmp_path / "table.csv").write_text(text, encoding)
-        return cli("verdicts", "import", tmp_path / "table.csv", "--as", name, **options).err
+        return cli("verdicts", "import", tmp_path / "table.csv", "--as", name, *more, **options).err
 
     return bring
 
@@ -102,12 +102,13 @@ def test_a_changed_row_keeps_the_spans_and_language_from_the_screen(root, clips,
     assert (clip.state, clip.language, clip.approved) == ("accepted", "fr", [[RATE, 3 * RATE]])
 
 
-def test_a_table_can_answer_a_reopened_clip_and_its_exclusions_remain(root, clips, bring):
+def test_a_table_can_answer_a_reopened_clip_only_on_purpose_and_its_exclusions_remain(root, clips, bring):
     sit(root, "ana")[0].exclude([(0, RATE)])
     table = "clip,verdict\na.wav,valid\nb.wav,valid\n"
     bring(table)
     edit_settings(root, "version = 1", "version = 2")
-    assert "Recorded 2 verdicts" in bring(table)
+    assert "Passed over 2 rows" in bring(table)
+    assert "Recorded 2 verdicts" in bring(table, "ana", "--rejudged")
     assert sorted(verdict.excluded for verdict in stored_verdicts(root)[2:]) == [(), ((0, RATE),)]
 
 

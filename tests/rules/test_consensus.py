@@ -82,9 +82,9 @@ def test_only_what_all_approved_is_kept_and_the_floor_holds_against_signatures()
     assert clip.state == clip.sign("c").state == "disputed"
 
 
-def test_a_revision_cannot_give_back_an_excluded_span():
-    clip = Clip("a valid").judge("b", "valid", excluded=seconds(0, 10)).judge("b", "valid")
-    assert clip.outcome.approved == seconds(10, 200)
+def test_a_revision_lifts_its_authors_own_exclusions_and_nobody_elses():
+    clip = Clip().judge("a", "valid", excluded=seconds(0, 5)).judge("b", "valid", excluded=seconds(0, 10))
+    assert clip.judge("b", "valid").outcome.approved == seconds(5, 200)
 
 
 def test_undo_is_free():

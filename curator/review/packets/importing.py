@@ -1,27 +1,18 @@
 """Record the file that came back from a packet."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import defaultdict
 from pathlib import Path
 
-from curator import timestamps
-from curator.catalog import Transaction, clips, imports, tombstones, verdicts
-from curator.catalog.auditors import refuse_stranger
+from curator.catalog import clips, imports, tombstones, verdicts
 from curator.errors import CuratorError
-from curator.files import sha256_of
 from curator.project import ProjectFolder
-from curator.reporting import SILENT, Failure, Reporter
-from curator.review.answers import PassedOver, TableImport
-from curator.review.auditors import admit_auditor
-from curator.review.packets.packet import is_tar
-from curator.review.packets.returned import is_json, read_returned, returned_path
-from curator.review.verdict_table import VerdictTable, read_answers, read_rows
+from curator.reporting import Failure, Reporter
+from curator.review.imports import Imported, ImportedFile
+from curator.review.packets.returned import read_returned
 from curator.rules.languages import LANGUAGE_CODE
 from curator.rules.records import Clip
 from curator.rules.verdicts import Verdict
-from curator.review.imports import Imported, ImportedFile
 
 
 def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: Reporter) -> Imported:
@@ -72,5 +63,3 @@ def _misfit(clip: Clip | None, given: list[Verdict]) -> str | None:
         if not all(0 <= start < end <= clip.samples for start, end in marked):
             return "Its verdict marks a span outside the audio. Ask for the file to be sent again."
     return None
-
-
