@@ -18,12 +18,13 @@ from sqlalchemy import delete
 from benchmarks.harness import CURATOR, measure, report, scratch
 from curator.catalog import searches
 from curator.catalog.schema.search import quota_ledger
+from curator.catalog.videos import Finding
 from curator.demo.standin import StandIn
 from curator.project import ProjectFolder
 from curator.search.hits import store_videos
 from curator.search.plan import Search
 from curator.search.queries import Query
-from curator.youtube.videos import Finding, Video
+from curator.youtube.videos import Video
 from tests.search.support import overlapping_world, rows, snapshot, upload
 from tests.standin import point_at
 

@@ -10,8 +10,6 @@ from curator.catalog.clips import CLIPS_WITH_SOURCES, select_clips
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.release import release_clips
-from curator.catalog.searches import BEST_HITS_FIRST
-from curator.rules.consensus import State
 
 
 def clip_of_source(db: Connection, key: str) -> Row[Any] | None:
@@ -45,17 +43,6 @@ def drop_person_if_unused(db: Connection, person_id: str) -> None:
     used = exists().where(clips.c.person_id == person_id) | exists().where(others.c.merged_into == person_id)
     bare = people.c.merged_into.is_(None) & people.c.split.is_(None)
     db.execute(delete(people).where(people.c.id == person_id, bare, ~used))
-
-
-def unfetched(db: Connection, state: State) -> list[Row[Any]]:
-    """Return the candidates, or the failures, best first: hits near a city, then by their place in the results."""
-    query = select_clips().where(clips.c.state == state, sources.c.filtered_reason.is_(None))
-    return list(db.execute(query.order_by(*BEST_HITS_FIRST)))
-
-
-def drop_candidate(db: Connection, clip: Row[Any]) -> None:
-    db.execute(delete(sources).where(sources.c.id == clip.source_id))
-    drop_person_if_unused(db, clip.person_id)
 
 
 def with_audio(db: Connection) -> list[Row[Any]]:

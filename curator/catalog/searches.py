@@ -1,22 +1,16 @@
 """The stored search plan, and what its hits say about each clip."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
+from dataclasses import dataclass, fields
 
-from sqlalchemy import Connection, Row, delete, func, select
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.search import search_hits, searches
 from curator.rules.consensus import State
-
-_OWN_HIT = search_hits.c.source_id == clips.c.source_id
-_NEAR_A_CITY = select(search_hits.c.id).join(searches).where(_OWN_HIT, searches.c.city.is_not(None)).exists()
-_BEST_RANK = select(func.min(search_hits.c.rank)).where(_OWN_HIT).scalar_subquery()
-
-# For `order_by` in a query on clips: hits near a city first, then by YouTube's ranking.
-BEST_HITS_FIRST = (_NEAR_A_CITY.desc(), _BEST_RANK, clips.c.source_id)
+from curator.rules.names import video_key
 
 _FIRST_LANGUAGE = (
     select(searches.c.language)
@@ -26,27 +20,53 @@ _FIRST_LANGUAGE = (
     .limit(1)
     .scalar_subquery()
 )
-_KNOWN = select(sources, clips.c.id.label("clip_id"), _FIRST_LANGUAGE.label("first_language")).select_from(
+_KNOWN = select(sources.c.name, clips.c.id, sources.c.metadata_at, _FIRST_LANGUAGE).select_from(
     sources.outerjoin(clips)
 )
 
 
-def stored_searches(db: Connection) -> dict[str, Row[Any]]:
-    return {row.key: row for row in db.execute(select(searches))}
+@dataclass(frozen=True)
+class StoredSearch:
+    """One query and how far it has got. The schema explains the fields."""
+
+    key: str
+    method: str
+    language: str
+    keywords: str
+    city: str | None
+    channel_id: str | None
+    calls: int
+    pages: int
+    dry_pages: int
+    page_token: str | None
+    unconfirmed: list[str] | None
+    ended: str | None
 
 
-def save_search(db: Connection, columns: dict[str, Any]) -> int:
-    statement = insert(searches).values(columns).on_conflict_do_update(index_elements=["key"], set_=columns)
-    return db.execute(statement.returning(searches.c.id)).scalar_one()
+@dataclass(frozen=True)
+class KnownVideo:
+    clip_id: str | None
+    metadata_at: str | None  # when the API last described it
+    first_language: str | None  # of the first query to find it
+
+
+def stored_searches(db: Connection) -> dict[str, StoredSearch]:
+    columns = (searches.c[field.name] for field in fields(StoredSearch))
+    return {row.key: StoredSearch(*row) for row in db.execute(select(*columns))}
+
+
+def save_search(db: Connection, search: StoredSearch) -> int:
+    db.execute(insert(searches).values(vars(search)).on_conflict_do_update(index_elements=["key"], set_=vars(search)))
+    return db.execute(select(searches.c.id).where(searches.c.key == search.key)).scalar_one()
 
 
 def forget_channels(db: Connection, channel_ids: Iterable[str]) -> None:
     db.execute(delete(searches).where(searches.c.channel_id.in_(list(channel_ids))))
 
 
-def known_sources(db: Connection, keys: Collection[str]) -> dict[str, Row[Any]]:
-    """Return the sources by key, each with its `clip_id` and the `first_language` that it was found for."""
-    return {row.key: row for row in db.execute(_KNOWN.where(sources.c.key.in_(keys)))}
+def known_videos(db: Connection, video_ids: Iterable[str]) -> dict[str, KnownVideo]:
+    rows = db.execute(_KNOWN.where(sources.c.key.in_([*map(video_key, video_ids)])))
+    return {video_id: KnownVideo(*rest) for video_id, *rest in rows}
 
 
 def record_hits(db: Connection, search_id: int, ranks: dict[str, int]) -> None:
@@ -56,8 +76,9 @@ def record_hits(db: Connection, search_id: int, ranks: dict[str, int]) -> None:
         db.execute(insert(search_hits).on_conflict_do_nothing(), rows)
 
 
-def people_in_play(db: Connection, keys: Collection[str] | None = None) -> list[Row[Any]]:
+def people_in_play(db: Connection, keys: Collection[str] | None = None) -> list[tuple[str, str]]:
     """Return each language and person with a clip that is accepted or may yet be, among these sources or all."""
     in_play = clips.c.state.not_in([State.FAILED, State.REJECTED, State.HELD])
     query = select(clips.c.language, PERSON.label("person")).select_from(clips.join(people)).where(in_play).distinct()
-    return list(db.execute(query if keys is None else query.join(sources).where(sources.c.key.in_(keys))))
+    rows = db.execute(query if keys is None else query.join(sources).where(sources.c.key.in_(keys)))
+    return [(language, person) for language, person in rows]

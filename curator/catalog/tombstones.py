@@ -1,6 +1,6 @@
 """Recognise what was withdrawn, from hashes and fingerprints alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -37,6 +37,13 @@ def bury_digests(db: Connection, fingerprints: Mapping[str, bytes | None]) -> No
 
 def is_withdrawn(db: Connection, *keys: str) -> bool:
     return db.scalar(select(tombstones.c.digest).where(tombstones.c.digest.in_([*map(digest, keys)]))) is not None
+
+
+def withdrawn_among(db: Connection, keys: Iterable[str]) -> set[str]:
+    by_digest = {digest(key): key for key in keys}
+    return {
+        by_digest[each] for each in db.scalars(select(tombstones.c.digest).where(tombstones.c.digest.in_(by_digest)))
+    }
 
 
 def person_keys(typed: str) -> list[str]:

@@ -9,7 +9,7 @@ from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.options import encoding_option
 from curator.cli.output import print_line, print_table
-from curator.progress import next_step
+from curator.cli.terminal import TerminalReporter, next_step
 from curator.text import counted
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, encoding:
     from curator.intake import add
     from curator.intake.additions import Details
 
-    report = add.add(open_project(), sources, Details(**stated), correct, cookies, encoding)
+    report = add.add(open_project(), sources, Details(**stated), correct, cookies, encoding, TerminalReporter())
     _finish(report, "Mend what is named and run this again; what is already there is passed over.")
 
 

@@ -7,18 +7,12 @@ import click
 
 from curator.cli.context import language_codes, open_project
 from curator.cli.output import json_option, print_json, print_line, print_table
-from curator.progress import next_step, say
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.text import counted
 
 if TYPE_CHECKING:
-    from curator.project import ProjectFolder
-    from curator.search.plan import Search
-    from curator.search.stage import Run
-
-KEYLESS = (
-    "YOUTUBE_API_KEY is not set, so the search goes through yt-dlp and cities are ignored. "
-    "Each licence is confirmed when its video is fetched, before any download."
-)
+    from curator.search.run import SearchResult
+    from curator.search.stage import SearchPreview
 
 
 @click.command()
@@ -36,39 +30,22 @@ def search(
     Each call goes to the language with the fewest people. When the day's quota is spent, the plan keeps its
     place for the next run. The API key comes from YOUTUBE_API_KEY; without one, the search goes through yt-dlp.
     """
-    from curator.search.channels import channel_queries
-    from curator.search.plan import load_searches
-    from curator.search.queries import queries_for
-    from curator.search.stage import Run
-    from curator.youtube.key import api_key
+    from curator.search import stage
 
-    project, key = open_project(), api_key()
-    known = project.settings.languages
-    codes = list(language_codes(project, languages))
-    if channel is None:
-        queries = [
-            query for code in codes or known for query in queries_for(code, known[code], "api" if key else "page")
-        ]
-    else:
-        queries = channel_queries(project, channel, codes, key)
+    project = open_project()
+    codes = language_codes(project, languages)
     options = [part for code in codes for part in ("--language", code)] + (["--channel", channel] if channel else [])
     command = shlex.join(["search", *options])
-    if not key:
-        say(KEYLESS)
     if dry_run:
-        with project.reading() as db:
-            planned = load_searches(db, queries, again=again)
-        return _show_plan(project, planned, bool(key), command + " --again" * again, as_json)
-    with project.exclusive("search"):
-        run = Run(project, queries, limit, again=again)
-        run.through_api(key) if key else run.through_pages()
-    return _show_outcome(run, command, as_json)
+        preview = stage.preview_search(project, codes, channel, again=again, reporter=TerminalReporter())
+        _show_preview(preview, command + " --again" * again, as_json)
+    else:
+        result = stage.search(project, codes, channel, limit=limit, again=again, reporter=TerminalReporter())
+        _show_result(result, command, as_json)
 
 
-def _show_plan(project: "ProjectFolder", planned: "list[Search]", keyed: bool, command: str, as_json: bool) -> None:
-    from curator.search.plan import calls_needed, days_needed
-    from curator.youtube.quota import Meter
-
+def _show_preview(preview: "SearchPreview", command: str, as_json: bool) -> None:
+    planned, calls, days, left = preview.searches, preview.calls, preview.days, preview.calls_left_today
     header = ["language", "keywords", "city", "pages", "state"]
     rows = [
         [
@@ -81,10 +58,6 @@ def _show_plan(project: "ProjectFolder", planned: "list[Search]", keyed: bool, c
         for each in planned
         for query in [each.query]
     ]
-    meter = Meter(project)
-    left, a_day = meter.left("search"), meter.limits["search"]
-    calls = calls_needed(planned) if keyed else (0, 0)
-    days = [days_needed(each, left, a_day) for each in calls]
     if as_json:
         cost = {"min_calls": calls[0], "max_calls": calls[1], "min_days": days[0], "max_days": days[1]}
         print_json({"queries": [dict(zip(header, row, strict=True)) for row in rows], **cost, "calls_left_today": left})
@@ -92,39 +65,39 @@ def _show_plan(project: "ProjectFolder", planned: "list[Search]", keyed: bool, c
         print_table(header, rows)
         print_line()
         print_line(f"{sum(each.is_open for each in planned)} of {counted(len(planned), 'query', 'queries')} to go.")
-        if not keyed:
+        if not preview.uses_quota:
             print_line("Without a key they use no quota, and take 0 days of it.")
         elif None in days:
             print_line("They can't run while `search_calls_a_day` is 0 in curator.toml.")
         else:
-            print_line(
-                f"They take {calls[0]} to {calls[1]} calls: {days[0]} to {days[1]} days of quota at {a_day} a day."
-            )
+            quota = f"{days[0]} to {days[1]} days of quota at {preview.calls_a_day} a day"
+            print_line(f"They take {calls[0]} to {calls[1]} calls: {quota}.")
             print_line(f"Left today: {counted(left, 'call')}.")
     next_step(f"`curator {command}` carries out the plan.")
 
 
-def _show_outcome(run: "Run", command: str, as_json: bool) -> None:
+def _show_result(result: "SearchResult", command: str, as_json: bool) -> None:
     from curator.catalog.quota import next_reset
 
-    outcome, found = run.outcome, run.outcome.found
-    waiting = sum(each.is_open for each in run.planned)
+    waiting = result.queries_left
     if as_json:
-        counts = {"calls": outcome.calls, "candidates": found.candidates, "people": found.people}
-        resets_at = next_reset().isoformat() if outcome.spent else None
-        print_json(counts | {"filtered": found.filtered, "queries_left": waiting, "quota_resets_at": resets_at})
+        counts = {"calls": result.calls, "candidates": result.candidates, "people": result.people}
+        resets_at = next_reset().isoformat() if result.quota_spent else None
+        print_json(counts | {"filtered": result.filtered, "queries_left": waiting, "quota_resets_at": resets_at})
     else:
-        news = f"{counted(found.candidates, 'new candidate')} and {counted(found.people, 'new person', 'new people')}"
-        print_line(f"{counted(outcome.calls, 'search call')} found {news}.")
-        if found.filtered:
-            print_line(f"Set aside: {', '.join(f'{count} {why}' for why, count in found.filtered.most_common())}.")
+        news = f"{counted(result.candidates, 'new candidate')} and {counted(result.people, 'new person', 'new people')}"
+        print_line(f"{counted(result.calls, 'search call')} found {news}.")
+        if result.filtered:
+            print_line(f"Set aside: {', '.join(f'{count} {why}' for why, count in result.filtered.most_common())}.")
         print_line(f"{counted(waiting, 'query', 'queries')} to go." if waiting else "The plan is finished.")
-    if outcome.spent:
-        say(str(outcome.spent))
-    outcome.failures.raise_if_any("Check their keywords, cities and `relevance_language` in curator.toml.")
+    if result.quota_spent:
+        say(str(result.quota_spent))
+    if result.stopped_by:
+        raise result.stopped_by
+    fail_if_any(result.failures, "Run this again. If they fail again, check those queries in curator.toml.")
     if waiting:
         next_step(f"`curator fetch` downloads the candidates, and `curator {command}` goes on from here.")
-    elif found.candidates:
+    elif result.candidates:
         next_step("`curator fetch` downloads the candidates.")
     else:
         next_step(
@@ -142,13 +115,8 @@ def refresh(due_only: bool, as_json: bool) -> None:
     deleted from videos that were never fetched. Without YOUTUBE_API_KEY, the pages of fetched clips are read.
     """
     from curator.search import refresh as stage
-    from curator.youtube.key import api_key
 
-    project, key = open_project(), api_key()
-    if not key:
-        say("YOUTUBE_API_KEY is not set, so only fetched clips are rechecked, one page at a time.")
-    with project.exclusive("search"):
-        done = stage.refresh(project, key, due_only=due_only)
+    done = stage.refresh(open_project(), due_only=due_only, reporter=TerminalReporter())
     if as_json:
         print_json({name: getattr(done, name) for name in ("checked", "held", "freed", "candidates", "deleted")})
     else:
@@ -157,7 +125,9 @@ def refresh(due_only: bool, as_json: bool) -> None:
             print_line(f"{counted(done.candidates, 'video')} that had been set aside can now be fetched.")
         if done.deleted:
             print_line(f"Deleted the expired metadata of {counted(done.deleted, 'unfetched video')}.")
-    done.failures.raise_if_any("Their licences are unknown, not changed. Run this again later.")
+    if done.stopped_by:
+        raise done.stopped_by
+    fail_if_any(done.failures, "Their licences are unknown, not changed. Run this again later.")
     next_step(
         "`curator list` shows the held clips, and `curator admit` lets one in." if done.held else "`curator status`."
     )

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from curator.catalog import intake
-from curator.intake.additions import Addition, Details, gather
+from curator.intake.additions import Details, gather
 from curator.intake.local import add_files
 from curator.intake.report import Report
-from curator.progress import say, track
+from curator.progress import say
 from curator.project import ProjectFolder
+from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship
 from curator.text import counted
 
@@ -21,28 +22,18 @@ def add(
     correct: bool = False,
     cookies: Path | None = None,
     encoding: str | None = None,
+    reporter: Reporter = SILENT,
 ) -> Report:
     additions = gather(project, arguments, stated, encoding)
     report = Report()
     if any(addition.path for addition in additions):
         add_files(project, additions, correct, report)
     if links := [addition for addition in additions if addition.path is None]:
-        _add_links(project, links, correct, cookies, report)
+        from curator.intake.downloads import add_links  # yt-dlp is slow to load
+
+        add_links(project, links, correct, cookies, report, reporter)
     _point_out_obstacles(project, report.clip_ids)
     return report
-
-
-def _add_links(
-    project: ProjectFolder, links: list[Addition], correct: bool, cookies: Path | None, report: Report
-) -> None:
-    from curator.intake.downloads import downloading  # yt-dlp is slow to load
-    from curator.intake.remote import Target
-
-    with downloading(project, report, cookies) as downloads:
-        for link in track(links, "Downloading", len(links)):
-            downloads.get(Target(link.label, link.details.url, link.details, correct))
-            if report.stopped_by:
-                break
 
 
 def _point_out_obstacles(project: ProjectFolder, clip_ids: set[str]) -> None:

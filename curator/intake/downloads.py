@@ -1,10 +1,10 @@
 """Download one recording while the one before it is converted. `fetch` and `add URL` both go through here."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from curator.audio.convert import Converted, convert
@@ -12,17 +12,19 @@ from curator.audio.probe import check_length
 from curator.audio.tools import require_ffmpeg
 from curator.errors import CuratorError
 from curator.intake import remote
+from curator.intake.additions import Addition
 from curator.intake.remote import Target
 from curator.intake.report import Report
 from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
+from curator.reporting import Reporter
 from curator.rules.spans import RATE
 from curator.workers import pool
+from curator.youtube.batch import Batch
 from curator.youtube.checks import reported_license
 from curator.youtube.downloader import Download, Downloader
-from curator.youtube.errors import Blocked, KeyRefused, QuotaSpent, Unreachable
-
-OFFLINE_AFTER = 3  # pages in a row that could not be reached
+from curator.youtube.errors import Blocked, Inconclusive, KeyRefused, QuotaSpent
+from curator.youtube.failures import NETWORK
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,26 @@ class _Converting:
     audio: Future[Converted]
 
 
+def add_links(
+    project: ProjectFolder,
+    links: Sequence[Addition],
+    correct: bool,
+    cookies: Path | None,
+    report: Report,
+    reporter: Reporter,
+) -> None:
+    targets = [Target(link.label, link.details.url, link.details, correct) for link in links]
+    with downloading(project, cookies, report, reporter) as downloads:
+        downloads.get_each(targets)
+
+
 @contextmanager
 def downloading(
-    project: ProjectFolder, report: Report, cookies: Path | None, on_failure: Callable[[Target], None] = lambda _: None
+    project: ProjectFolder, cookies: Path | None, report: Report, reporter: Reporter
 ) -> Iterator["Downloads"]:
     require_ffmpeg()  # or every download would be marked as bad audio
     with Downloader(project.settings.youtube, cookies) as site, workspace(project) as folder, pool() as executor:
-        downloads = Downloads(project, report, site, executor, folder, on_failure)
+        downloads = Downloads(project, report, reporter, site, executor, folder, Batch(project))
         yield downloads
         downloads.settle()
 
@@ -50,20 +65,27 @@ class Downloads:
 
     project: ProjectFolder
     report: Report
+    reporter: Reporter
     site: Downloader
     executor: Executor
     folder: Path
-    on_failure: Callable[[Target], None]
-    converting: _Converting | None = None
-    unreached: int = 0
+    batch: Batch
+    on_failure: Callable[[str], object] = lambda clip_id: None
+    during_pause: Callable[[list[str]], object] | None = None  # gets the clips stored since its last call
+    _converting: _Converting | None = None
+    _stored: list[str] = field(default_factory=list)
+
+    def get_each(self, targets: Sequence[Target]) -> None:
+        in_turn = self.batch.in_turn(targets, lambda target: target.first_key)
+        for target in self.reporter.track(in_turn, "Downloading", len(targets)):
+            self.get(target)
+            if self.report.stopped_by:
+                break
 
     def get(self, target: Target) -> None:
         """Download the target, and leave it converting. Afterwards, `report.stopped_by` says whether to go on."""
         try:
             download = self._download(target)
-        except (Blocked, KeyRefused, QuotaSpent) as error:
-            self.report.stopped_by = error
-            return
         except CuratorError as error:
             self.settle()
             self._fail(target, error)
@@ -72,49 +94,72 @@ class Downloads:
         if download:
             staged = download.path.with_name("converted.wav")
             audio = self.executor.submit(convert, download.path, staged, target.language)
-            self.converting = _Converting(target, download, staged, audio)
+            self._converting = _Converting(target, download, staged, audio)
 
     def settle(self) -> None:
         """Wait for the conversion that is running, and store it."""
-        job, self.converting = self.converting, None
+        job, self._converting = self._converting, None
         if job is None:
             return
         try:
-            audio = job.audio.result()
-            job.download.check_length(audio.samples / RATE)
-            self.report.note(*remote.store(self.project, job.target, job.staged, audio, job.download.track))
+            audio = _converted(job)
+            clip_id, result = remote.store(self.project, job.target, job.staged, audio, job.download, self.reporter)
         except CuratorError as error:
             self._fail(job.target, error)
+        else:
+            self.report.note(clip_id, result)
+            self.batch.succeeded(job.target.first_key)
+            self._stored.append(clip_id)
         shutil.rmtree(job.staged.parent)
 
     def _download(self, target: Target) -> Download | None:
         if self._is_already_there(target):
             return None
+        self._use_pause()
+        if self.report.stopped_by:  # by the conversion before
+            return None
         page = self.site.look_up(target.url)
-        self.unreached = 0
         target.video = page.video
         if self._is_already_there(target):  # only its page tells which recording a short link leads to
             return None
         target.finding = reported_license(self.project, page.video)
         remote.check_license(self.project, target)
         check_length(page.video.seconds or 0)
-        folder = self.folder / target.clip_id
-        return self.site.download(page, folder, target.language, target.format_id)
+        return self.site.download(page, self.folder / target.clip_id, target.language, target.format_id)
+
+    def _use_pause(self) -> None:
+        if not self.during_pause or not self.site.pause_left:
+            return
+        if self._converting and wait([self._converting.audio], self.site.pause_left).done:
+            self.settle()
+        if self._stored:
+            stored, self._stored = self._stored, []
+            self.during_pause(stored)
 
     def _is_already_there(self, target: Target) -> bool:
-        if self.converting and (self.converting.audio.done() or self.converting.target.key == target.key):
+        if self._converting and (self._converting.audio.done() or self._converting.target.key == target.key):
             self.settle()
-        if result := remote.reconcile(self.project, target):
+        if result := remote.reconcile(self.project, target, self.reporter):
             self.report.note(target.clip_id, result)
         return result is not None
 
     def _fail(self, target: Target, error: CuratorError) -> None:
-        self.report.failures.add(target.label, error)
-        self.on_failure(target)
-        if not isinstance(error, Unreachable) or target.video:
-            remote.record_failure(self.project, target, error)
+        self.batch.failed(target.first_key, error)
+        self.report.stopped_by = self.batch.stopped_by
+        if isinstance(error, Blocked | KeyRefused | QuotaSpent):
             return
-        self.unreached += 1  # nothing was learnt about the video, so it stays as it was
-        if self.unreached >= OFFLINE_AFTER:
-            message = f"{OFFLINE_AFTER} pages in a row could not be reached, so the rest were not tried."
-            self.report.stopped_by = CuratorError(message, "Check the connection and run this again.")
+        self.report.failures.add(target.label, error)
+        self.on_failure(target.clip_id)
+        if not isinstance(error, Inconclusive):
+            remote.record_failure(self.project, target, error)
+
+
+def _converted(job: _Converting) -> Converted:
+    try:
+        audio = job.audio.result()
+        job.download.check_length(audio.samples / RATE)
+    except CuratorError as error:
+        if job.target.on_youtube and not job.download.has_listed_size:
+            raise Inconclusive(f"What arrived may not be YouTube's file. {error.message}", NETWORK) from error
+        raise
+    return audio

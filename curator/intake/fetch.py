@@ -1,96 +1,114 @@
 """Download the candidates that searches found, and the working copies that were lost."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from curator.catalog import clips, intake
+from curator.catalog import candidates, intake
+from curator.catalog.clips import clips_with_audio, find_clip, get_clip
 from curator.errors import CuratorError
 from curator.intake.downloads import Downloads, downloading
-from curator.intake.order import Clip, FetchOrder
+from curator.intake.order import FetchOrder
 from curator.intake.remote import Target
 from curator.intake.report import Report, Result
-from curator.intake.working_copies import is_intact
-from curator.progress import say, track
 from curator.project import ProjectFolder
+from curator.reporting import SILENT, Reporter
 from curator.rules.consensus import State
 from curator.rules.languages import language_code
+from curator.rules.records import Clip
 from curator.text import counted
 from curator.workers import core_count
 
 
-@dataclass(frozen=True)
-class Wanted:
-    clips: tuple[str, ...] = ()  # as typed; with any, the other fields do not apply
-    languages: tuple[str, ...] = ()
-    limit: int | None = None
-    retry: bool = False
+def fetch(
+    project: ProjectFolder,
+    clips: Sequence[str] = (),
+    *,
+    languages: Iterable[str] = (),
+    limit: int | None = None,
+    retry: bool = False,
+    cookies: Path | None = None,
+    during_pause: Callable[[list[str]], object] | None = None,
+    reporter: Reporter = SILENT,
+) -> Report:
+    """Fetch the named clips, or else the next `limit` in these languages; `retry` takes only those that failed.
 
-
-def fetch(project: ProjectFolder, wanted: Wanted, cookies: Path | None = None) -> Report:
-    with project.exclusive("fetch"):  # two at once would double the pace
-        return _fetch_named(project, wanted.clips, cookies) if wanted.clips else _fetch_next(project, wanted, cookies)
-
-
-def _fetch_named(project: ProjectFolder, typed: tuple[str, ...], cookies: Path | None) -> Report:
+    At a pause between two videos, `during_pause` gets the ids of the clips stored since its last call.
+    """
+    codes, report = {language_code(each, project.settings.languages) for each in languages}, Report()
+    # Two at once would double the pace.
+    with project.exclusive("fetch"), downloading(project, cookies, report, reporter) as downloads:
+        downloads.during_pause = during_pause
+        if clips:
+            _fetch_named(downloads, clips)
+            return report
+        _fetch_next(downloads, codes, limit, retry)
     with project.reading() as db:
-        named = [clips.get_clip(db, clips.find_clip(db, each)) for each in typed]
-    report = Report()
-    with downloading(project, report, cookies) as downloads:
-        for clip in track(named, "Fetching", len(named)):
-            if clip.kind == "file":
-                error = CuratorError("It was added from a file.", "To restore it, `curator add` that file again.")
-                report.failures.add(clip.name, error)
-            elif not report.stopped_by:
-                downloads.get(Target.of_clip(clip))
+        if left := candidates.count_candidates(db, codes):
+            reporter.note(f"{counted(left, 'candidate')} left to fetch.")
     return report
 
 
-def _fetch_next(project: ProjectFolder, wanted: Wanted, cookies: Path | None) -> Report:
-    languages = {language_code(each, project.settings.languages) for each in wanted.languages}
+def _fetch_named(downloads: Downloads, typed: Sequence[str]) -> None:
+    with downloads.project.reading() as db:
+        named = [get_clip(db, find_clip(db, each)) for each in typed]
+    for clip in named:
+        if clip.kind == "file":
+            error = CuratorError("It was added from a file.", "To restore it, `curator add` that file again.")
+            downloads.report.failures.add(clip.name, error)
+    downloads.get_each([Target.of_clip(clip) for clip in named if clip.kind != "file"])
+
+
+def _fetch_next(downloads: Downloads, languages: set[str], limit: int | None, retry: bool) -> None:
+    project, batch, reporter = downloads.project, downloads.batch, downloads.reporter
 
     def chosen(found: list[Clip]) -> list[Clip]:
         return [clip for clip in found if not languages or clip.language in languages]
 
+    def fresh(found: list[Clip]) -> list[Clip]:
+        return [clip for clip in found if not batch.is_postponed(clip.key)]
+
     with project.reading() as db:
-        fetched = intake.with_audio(db)
-        candidates = chosen(intake.unfetched(db, State.FAILED if wanted.retry else State.CANDIDATE))
-    lost = [] if wanted.retry else _lost(project, chosen(fetched))
-    order, report = FetchOrder(candidates, fetched), Report()
-    limit = len(candidates) if wanted.limit is None else min(wanted.limit, len(candidates))
+        fetched = clips_with_audio(db)
+        waiting = chosen(candidates.unfetched(db, State.CANDIDATE))
+        if retry:
+            waiting = [clip for clip in waiting if batch.is_postponed(clip.key)]
+            waiting += chosen(candidates.unfetched(db, State.FAILED))
+    lost = [] if retry else _lost(project, chosen(fetched), reporter)
+    postponed = batch.in_turn((clip for clip in lost + waiting if batch.is_postponed(clip.key)), lambda clip: clip.key)
+    order = FetchOrder(fresh(waiting), fetched)
+    downloads.on_failure = order.failed
+    limit = len(waiting) if limit is None else min(limit, len(waiting))
+    for clip in reporter.track(_turns(fresh(lost), order, postponed, limit, downloads), "Fetching", len(lost) + limit):
+        downloads.get(Target.of_clip(clip))
+        if downloads.report.stopped_by:
+            break
 
-    with downloading(project, report, cookies, lambda target: order.failed(target.clip_id)) as downloads:
-        for clip in track(_turns(lost, order, limit, downloads), "Fetching", len(lost) + limit):
-            downloads.get(Target.of_clip(clip))
-            if report.stopped_by:
-                break
-    with project.reading() as db:
-        if left := len(chosen(intake.unfetched(db, State.CANDIDATE))):
-            say(f"{counted(left, 'candidate')} left to fetch.")
-    return report
 
-
-def _lost(project: ProjectFolder, fetched: list[Clip]) -> list[Clip]:
+def _lost(project: ProjectFolder, fetched: list[Clip], reporter: Reporter) -> list[Clip]:
     """Return the clips whose working copy is missing or damaged, but for those that `clean` freed and still may."""
     needed = [clip for clip in fetched if not (clip.cleaned and clip.state == State.REJECTED)]
     checked = [clip for clip in needed if intake.can_be_fetched_again(clip)]
     threads = ThreadPoolExecutor(core_count())
     try:
-        intact = track(threads.map(partial(is_intact, project), checked), "Checking working copies", len(checked))
+        intact = reporter.track(threads.map(project.store.is_intact, checked), "Checking working copies", len(checked))
         return [clip for is_whole, clip in zip(intact, checked, strict=True) if not is_whole]
     finally:
         threads.shutdown(cancel_futures=True)
 
 
-def _turns(lost: list[Clip], order: FetchOrder, limit: int, downloads: Downloads) -> Iterator[Clip]:
-    """Yield clips until `limit` new ones are stored. A failure does not count."""
-    yield from lost
+def _turns(
+    lost: list[Clip], order: FetchOrder, postponed: list[Clip], limit: int, downloads: Downloads
+) -> Iterator[Clip]:
+    """Yield the lost clips, and candidates until `limit` new ones are stored. A failure does not count."""
     results = downloads.report.results
-    while True:
+
+    def wants_more() -> bool:
         if results[Result.NEW] + 1 >= limit:
             downloads.settle()  # the clip that is being converted may be the last
-        if results[Result.NEW] >= limit or (clip := order.take()) is None:
-            return
+        return results[Result.NEW] < limit
+
+    yield from lost
+    while wants_more() and (clip := order.take()):
         yield clip
+    yield from (clip for clip in postponed if clip.sha256 or wants_more())

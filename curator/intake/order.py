@@ -3,13 +3,9 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
-
-from sqlalchemy import Row
 
 from curator.rules.consensus import State
-
-Clip = Row[Any]
+from curator.rules.records import Clip
 
 
 class FetchOrder:

@@ -3,10 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from sqlalchemy import Connection, func, select
-
-from curator.catalog import people
-from curator.catalog.schema import corpus
+from curator.catalog import channels, people
 from curator.catalog.tombstones import is_withdrawn
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
@@ -30,7 +27,7 @@ def channel_queries(project: ProjectFolder, typed: str, languages: list[str], ke
                 raise CuratorError(
                     "That channel's person has withdrawn from the corpus.", "Nothing of theirs is taken."
                 )
-        language = languages[0] if languages else _usual_language(db, channel_ids)
+        language = languages[0] if languages else channels.usual_language(db, channel_ids)
     if language not in project.settings.languages:
         raise CuratorError("The catalog does not show which language that channel speaks.", "Add `--language`.")
     return [Query("api" if key else "page", language, channel_id=channel_id) for channel_id in channel_ids]
@@ -42,20 +39,15 @@ def _channel_ids(project: ProjectFolder, typed: str, key: str | None) -> list[st
     if match := _HANDLE.fullmatch(unquote(typed)):
         return [_channel_of_handle(project, match[1], key)]
     with project.reading() as db:
-        video = corpus.sources.c.key == names.video_key(names.video_id_in(typed) or typed)
-        found = db.scalars(select(corpus.sources.c.channel_id).where(video)).all() or _channels_of_person(db, typed)
-    if not (channel_ids := sorted(set(filter(None, found)))):
+        if channel_id := channels.channel_of_video(db, names.video_id_in(typed) or typed):
+            return [channel_id]
+        try:
+            channel_ids = channels.channels_of_person(db, people.find_person(db, typed))
+        except CuratorError as error:
+            raise CuratorError(error.message, _FORMS) from None
+    if not channel_ids:
         raise CuratorError(f"The catalog has no YouTube channel for `{typed}`.", _FORMS)
     return channel_ids
-
-
-def _channels_of_person(db: Connection, typed: str) -> list[str]:
-    try:
-        rows = people.members(db, people.find_person(db, typed))
-    except CuratorError as error:
-        raise CuratorError(error.message, _FORMS) from None
-    theirs = select(corpus.sources.c.channel_id).join(corpus.clips).where(corpus.clips.c.person_id.in_(rows))
-    return list(db.scalars(theirs.distinct()))
 
 
 def _channel_of_handle(project: ProjectFolder, handle: str, key: str | None) -> str:
@@ -68,9 +60,3 @@ def _channel_of_handle(project: ProjectFolder, handle: str, key: str | None) -> 
     if not channel_id:
         raise CuratorError(f"YouTube has no channel called {handle}.", "Check the spelling on the channel's page.")
     return channel_id
-
-
-def _usual_language(db: Connection, channel_ids: list[str]) -> str | None:
-    language = corpus.clips.c.language
-    theirs = select(language).join(corpus.sources).where(corpus.sources.c.channel_id.in_(channel_ids))
-    return db.scalar(theirs.group_by(language).order_by(func.count().desc(), language))

@@ -7,7 +7,7 @@ from curator.rules.languages import match_language
 from curator.rules.licenses import YOUTUBE_STANDARD
 from curator.rules.names import folded
 from curator.settings import Settings
-from curator.youtube.videos import Video
+from curator.youtube.videos import Video, may_be_cantonese
 
 MAX_SECONDS = 12 * 3600  # three times the paper's longest clip; longer videos are loops or streams
 UNAVAILABLE = "unavailable"
@@ -50,6 +50,8 @@ def reason_to_filter(video: Video, found_for: str, settings: Settings, *, needs_
 
 @cache
 def _matched(tag: str, codes: tuple[str, ...]) -> str | None:
+    if may_be_cantonese(tag):
+        return next((code for code in (tag.lower(), "yue") if code in codes), None)
     return match_language(tag, codes)
 
 

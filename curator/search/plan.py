@@ -2,12 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
-from curator.catalog import searches
+from curator.catalog import Transaction, searches
 from curator.search.queries import Query
 
 MAX_PAGES = 10  # YouTube gives about 500 results for one query
@@ -38,7 +36,7 @@ class Search:
             self.ended = "page limit"
         self.unconfirmed, self.page_token = video_ids, None if self.ended else next_token
 
-    def note_yield(self, new_channels: int) -> None:
+    def note_new_channels(self, new_channels: int) -> None:
         self.unconfirmed = None
         self.dry_pages = min(self.dry_pages + 1, 0) if new_channels else self.dry_pages + 1
         if self.dry_pages >= DRY_PAGES and not self.ended and not self.query.channel_id:
@@ -49,13 +47,14 @@ class Search:
         self.dry_pages = -self.pages if catch_up else 0
         self.pages, self.page_token, self.ended = 0, None, None
 
-    def save(self, db: Connection) -> int:
+    def save(self, db: Transaction) -> int:
         asked = {name: getattr(self.query, name) for name in ("key", "method", "language", "keywords", "channel_id")}
         progress = {name: getattr(self, name) for name in _PROGRESS}
-        return searches.save_search(db, asked | progress | {"city": self.query.city and self.query.city.name})
+        city = self.query.city.name if self.query.city else None
+        return searches.save_search(db, searches.StoredSearch(**asked, **progress, city=city))
 
 
-def load_searches(db: Connection, queries: Iterable[Query], *, again: bool) -> list[Search]:
+def load_searches(db: Transaction, queries: Iterable[Query], *, again: bool) -> list[Search]:
     """Pair the queries with their progress. A query is stored from its first call on."""
     stored = searches.stored_searches(db)
     planned = [
@@ -71,19 +70,19 @@ def load_searches(db: Connection, queries: Iterable[Query], *, again: bool) -> l
 class Plan:
     """The next call follows from the catalog alone, so a resumed run makes the calls that an unbroken one would."""
 
-    def __init__(self, db: Connection, planned: list[Search]) -> None:
+    def __init__(self, db: Transaction, planned: list[Search]) -> None:
         self.searches = planned
         self._people: dict[str, set[str]] = defaultdict(set)
         self.count_people(db)
 
-    def count_people(self, db: Connection, keys: Collection[str] | None = None) -> None:
-        for row in searches.people_in_play(db, keys):
-            self._people[row.language].add(row.person)
+    def count_people(self, db: Transaction, keys: Collection[str] | None = None) -> None:
+        for language, person in searches.people_in_play(db, keys):
+            self._people[language].add(person)
 
     def people(self, language: str) -> int:
         return len(self._people[language])
 
-    def next_search(self, skipped: Collection[str]) -> Search | None:
+    def next_search(self, skipped: Collection[str], postponed_at: Callable[[str], float]) -> Search | None:
         calls: Counter[str] = Counter()
         for search in self.searches:
             calls[search.query.language] += search.calls
@@ -94,7 +93,7 @@ class Plan:
             return search.unconfirmed is None, calls[language] > 0, self.people(language), calls[language], search.pages
 
         waiting = (search for search in self.searches if search.is_open and search.query.key not in skipped)
-        return min(waiting, key=urgency, default=None)
+        return min(waiting, key=lambda search: (postponed_at(search.query.key), urgency(search)), default=None)
 
 
 def calls_needed(planned: Iterable[Search]) -> tuple[int, int]:

@@ -4,36 +4,33 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, or_, select, true
-
-from curator import timestamps
-from curator.catalog.schema.corpus import clips, license_evidence, sources
+from curator.catalog import videos
 from curator.errors import CuratorError
-from curator.progress import Failures, say, track
 from curator.project import ProjectFolder
+from curator.reporting import SILENT, Failure, Reporter
 from curator.rules.licenses import EVIDENCE_DAYS
-from curator.rules.names import video_url
-from curator.search import hits, retention
+from curator.rules.names import video_key, video_url
+from curator.search import hits
 from curator.search.findings import store_findings
 from curator.text import counted
-from curator.youtube.errors import Gone, Refused, Unreachable
+from curator.youtube.batch import Batch
+from curator.youtube.errors import Gone, Inconclusive, Refused, Unreachable
 from curator.youtube.key import KEY_VARIABLE, api_key
 from curator.youtube.videos import Video
 
 if TYPE_CHECKING:
     from curator.youtube.api import Api
 
-MAX_OUTAGES = 3  # in a row; after that it is the network, not the videos
-
 
 @dataclass
-class Refreshed:
+class RefreshResult:
     checked: int = 0
     held: int = 0
     freed: int = 0
     candidates: int = 0  # videos that were filtered out, and now pass
     deleted: int = 0  # sources whose metadata had expired
-    failures: Failures = field(default_factory=Failures)
+    failures: list[Failure] = field(default_factory=list)
+    stopped_by: CuratorError | None = None  # why the remaining pages were not read
 
 
 @dataclass(frozen=True)
@@ -42,125 +39,125 @@ class Unchecked:
     why: str = ""
 
 
-def refresh(project: ProjectFolder, key: str | None, *, due_only: bool) -> Refreshed:
+def refresh(project: ProjectFolder, *, due_only: bool = False, reporter: Reporter = SILENT) -> RefreshResult:
     """Check every YouTube video, or with no key every fetched one. Expired metadata goes even if that fails."""
-    done = Refreshed()
-    which = _due() if due_only else true()
+    key, recheck = api_key(), _Recheck(project, reporter)
+    with project.exclusive("search"):
+        with project.reading() as db:
+            video_ids = videos.videos_to_check(db, due_only=due_only, fetched_only=not key)
+        try:
+            if key:
+                from curator.youtube.api import Api
+
+                with Api(project, key) as api:
+                    recheck.through_api(api, video_ids)
+            else:
+                reporter.note(f"{KEY_VARIABLE} is not set, so only fetched clips are rechecked, one page at a time.")
+                recheck.through_pages(video_ids)
+        finally:
+            recheck.result.deleted = delete_expired(project)
+    return recheck.result
+
+
+def renew_due(project: ProjectFolder, api: "Api", reporter: Reporter) -> None:
+    with project.reading() as db:
+        due = videos.videos_to_check(db, due_only=True)
     try:
-        if key:
-            from curator.youtube.api import Api
-
-            with Api(project, key) as api:
-                _through_api(project, api, list(_videos(project, which)), done)
-        else:
-            _through_pages(project, list(_videos(project, which & clips.c.sha256.is_not(None))), done)
+        if due:
+            reporter.note(f"First rechecking {counted(len(due), 'video')} not checked in {EVIDENCE_DAYS} days.")
+            _Recheck(project, reporter).through_api(api, due)
     finally:
-        done.deleted = retention.delete_expired(project)
-    return done
+        delete_expired(project)
 
 
-def renew_due(project: ProjectFolder, api: "Api") -> None:
-    try:
-        if due := list(_videos(project, _due())):
-            say(f"First rechecking {counted(len(due), 'video')} not checked in the last {EVIDENCE_DAYS} days.")
-            _through_api(project, api, due, Refreshed())
-    finally:
-        retention.delete_expired(project)
+def delete_expired(project: ProjectFolder) -> int:
+    with project.writing() as db:
+        return videos.delete_expired_metadata(db)
 
 
-def recheck_stale(project: ProjectFolder, clip_ids: Iterable[str], *, read_pages: bool = False) -> Unchecked:
+def recheck_stale(
+    project: ProjectFolder, clip_ids: Iterable[str], *, read_pages: bool = False, reporter: Reporter = SILENT
+) -> Unchecked:
     """Renew these clips' evidence where it is over 30 days old, and return those for which that failed.
 
     With no key, their pages are read only on request, since each takes a polite pause.
     """
-    wanted = set(clip_ids)
+    wanted, recheck = set(clip_ids), _Recheck(project, reporter)
 
     def stale() -> dict[str, str]:
-        return {video: clip for video, clip in _videos(project, _lacks_evidence()).items() if clip in wanted}
+        with project.reading() as db:
+            return {video: clip for video, clip in videos.videos_lacking_evidence(db).items() if clip in wanted}
 
-    if not (videos := list(stale())):
+    if not (video_ids := list(stale())):
         return Unchecked([])
-    why = "YouTube did not report their licences."
     try:
         if key := api_key():
             from curator.youtube.api import Api
 
             with Api(project, key, hasty=True) as api:
-                _through_api(project, api, videos, Refreshed())
+                recheck.through_api(api, video_ids)
         elif read_pages:
-            say(f"Rechecking {counted(len(videos), 'licence')} page by page; an API key would make this quick.")
-            _through_pages(project, videos, Refreshed(), max_outages=1)
+            reporter.note(f"Rechecking {counted(len(video_ids), 'licence')} page by page; an API key would be quicker.")
+            recheck.through_pages(video_ids, hasty=True)
         else:
-            why = f"{KEY_VARIABLE} is not set. The export itself will read their pages."
+            raise CuratorError(f"{KEY_VARIABLE} is not set. The export itself will read their pages.")
     except CuratorError as error:
-        why = error.message
-    left = [*stale().values()]
+        recheck.result.stopped_by = error
+    stopped_by, left = recheck.result.stopped_by, [*stale().values()]
+    why = stopped_by.message if stopped_by else "YouTube did not report their licences."
     return Unchecked(left, why if left else "")
 
 
-def _lacks_evidence() -> ColumnElement[bool]:
-    recent = license_evidence.c.checked_at >= timestamps.days_ago(EVIDENCE_DAYS)
-    own = license_evidence.c.source_id == sources.c.id
-    return ~select(license_evidence.c.id).where(own, recent, license_evidence.c.method != "stated").exists()
+@dataclass
+class _Recheck:
+    project: ProjectFolder
+    reporter: Reporter
+    result: RefreshResult = field(default_factory=RefreshResult)
 
+    def through_api(self, api: "Api", video_ids: list[str]) -> None:
+        from curator.youtube.api import IDS_A_CALL
 
-def _due() -> ColumnElement[bool]:
-    """A filtered video is never due: its metadata is deleted instead, which costs no call."""
-    expired = sources.c.metadata_at < timestamps.days_ago(EVIDENCE_DAYS)
-    return clips.c.id.is_not(None) & or_(expired, _lacks_evidence())
+        groups = [video_ids[start : start + IDS_A_CALL] for start in range(0, len(video_ids), IDS_A_CALL)]
+        for group in self.reporter.track(groups, f"Batches of {IDS_A_CALL} rechecked", len(groups)):
+            self._store(dict.fromkeys(group) | api.videos(group), "api")
 
+    def through_pages(self, video_ids: list[str], *, hasty: bool = False) -> None:
+        """A hasty recheck gives up on the network at once."""
+        if not video_ids:
+            return
+        from curator.youtube.downloader import Downloader
 
-def _videos(project: ProjectFolder, which: ColumnElement[bool]) -> dict[str, str]:
-    """Map video ids to clip ids, the longest unchecked first, so that a rerun goes on where a run stopped."""
-    own = license_evidence.c.source_id == sources.c.id
-    checked_at = select(license_evidence.c.checked_at).where(own).order_by(license_evidence.c.id.desc()).limit(1)
-    order = (clips.c.id.is_(None), clips.c.sha256.is_(None), checked_at.scalar_subquery(), sources.c.metadata_at)
-    query = select(sources.c.name, clips.c.id).outerjoin(clips).where(sources.c.kind == "youtube", which)
-    with project.reading() as db:
-        return {row.name: row.id for row in db.execute(query.order_by(*order, sources.c.id))}
+        batch = Batch(self.project)
+        with Downloader(self.project.settings.youtube) as downloader:
+            for video_id in self.reporter.track(batch.in_turn(video_ids, video_key), "Pages rechecked", len(video_ids)):
+                try:
+                    video = downloader.look_up(video_url(video_id)).video
+                except Gone:
+                    video = None
+                except (Refused, Inconclusive) as error:
+                    self._fail(video_id, error)
+                    batch.failed(video_key(video_id), error)
+                    self.result.stopped_by = error if hasty and isinstance(error, Unreachable) else batch.stopped_by
+                    if self.result.stopped_by:
+                        return
+                    continue
+                batch.succeeded(video_key(video_id))
+                self._store({video_id: video}, "page")
 
+    def _store(self, found: Mapping[str, Video | None], method: str) -> None:
+        settings, result = self.project.settings, self.result
+        with self.project.writing() as db:
+            changes = store_findings(db, settings, found, method)
+            if method == "api":
+                result.candidates += hits.store_videos(db, settings, found, None, from_api=True).candidates
+        for video_id in changes.unreported:
+            self._fail(video_id, "YouTube did not report its licence.")
+        for video_id, reason in changes.holds.items():
+            self.reporter.note(f"{video_id}: held, because {reason}." if reason else f"{video_id}: no longer held.")
+        result.checked += len(found) - len(changes.unreported)
+        result.held += sum(map(bool, changes.holds.values()))
+        result.freed += sum(not reason for reason in changes.holds.values())
 
-def _through_api(project: ProjectFolder, api: "Api", video_ids: list[str], done: Refreshed) -> None:
-    from curator.youtube.api import BATCH
-
-    batches = [video_ids[start : start + BATCH] for start in range(0, len(video_ids), BATCH)]
-    for batch in track(batches, f"Batches of {BATCH} rechecked", len(batches)):
-        _store(project, dict.fromkeys(batch) | api.videos(batch), "api", done)
-
-
-def _through_pages(
-    project: ProjectFolder, video_ids: list[str], done: Refreshed, max_outages: int = MAX_OUTAGES
-) -> None:
-    if not video_ids:
-        return
-    from curator.youtube.downloader import Downloader
-
-    outages = 0
-    with Downloader(project.settings.youtube) as downloader:
-        for video_id in track(video_ids, "Pages rechecked", len(video_ids)):
-            try:
-                video = downloader.look_up(video_url(video_id)).video
-            except Gone:
-                video = None
-            except (Refused, Unreachable) as error:
-                done.failures.add(video_id, error.message)
-                outages = outages + 1 if isinstance(error, Unreachable) else 0
-                if outages == max_outages:
-                    raise
-                continue
-            outages = 0
-            _store(project, {video_id: video}, "page", done)
-
-
-def _store(project: ProjectFolder, videos: Mapping[str, Video | None], method: str, done: Refreshed) -> None:
-    with project.writing() as db:
-        holds, unknown = store_findings(db, project.settings, videos, method)
-        if method == "api":
-            done.candidates += hits.store_videos(db, project.settings, videos, None, from_api=True).candidates
-    for video_id in unknown:
-        done.failures.add(video_id, "YouTube did not report its licence.")
-    for video_id, reason in holds.items():
-        say(f"{video_id}: held, because {reason}." if reason else f"{video_id}: no longer held.")
-    done.checked += len(videos) - len(unknown)
-    done.held += sum(map(bool, holds.values()))
-    done.freed += sum(not reason for reason in holds.values())
+    def _fail(self, video_id: str, cause: object) -> None:
+        self.result.failures.append(Failure(video_id, str(cause)))
+        self.reporter.failure(video_id, cause)

@@ -1,126 +1,82 @@
-"""Carry out a search plan, through the API or through YouTube's own result pages."""
+"""`search`: fill the catalog with candidates, or say what that would take."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from curator.catalog import searches
-from curator.progress import Failures, say, track
 from curator.project import ProjectFolder
-from curator.rules.names import video_key
-from curator.search import hits, refresh, retention
-from curator.search.plan import Plan, Search, calls_needed, load_searches
-from curator.search.queries import Query
-from curator.text import counted, inert
-from curator.youtube.errors import Gone, QuotaSpent, Refused
+from curator.reporting import SILENT, Reporter
+from curator.rules.languages import language_code
+from curator.search.channels import channel_queries
+from curator.search.plan import Search, calls_needed, days_needed, load_searches
+from curator.search.queries import Query, queries_for
+from curator.search.run import SearchResult, SearchRun
+from curator.youtube.key import KEY_VARIABLE, api_key
 from curator.youtube.quota import Meter
-from curator.youtube.videos import Video
 
-if TYPE_CHECKING:
-    from curator.youtube.api import Api
-    from curator.youtube.downloader import Downloader
-
-RESULTS_A_PAGE = 50
-KEYLESS_RESULTS = 100
+KEYLESS = (
+    f"{KEY_VARIABLE} is not set, so the search goes through yt-dlp and cities are ignored. "
+    "Each licence is confirmed when its video is fetched, before any download."
+)
 
 
-@dataclass
-class Outcome:
-    calls: int = 0
-    found: hits.Yield = field(default_factory=hits.Yield)
-    failures: Failures = field(default_factory=Failures)
-    spent: QuotaSpent | None = None
+@dataclass(frozen=True)
+class SearchPreview:
+    searches: list[Search]
+    uses_quota: bool
+    calls: tuple[int, int]  # the fewest and the most
+    days: tuple[int | None, int | None]  # of quota; None where the daily quota is zero
+    calls_left_today: int
+    calls_a_day: int
 
 
-class Run:
-    def __init__(self, project: ProjectFolder, queries: list[Query], limit: int | None, *, again: bool) -> None:
-        self.outcome = Outcome()
-        self._project = project
-        self._limit = limit
-        self._restarted: set[str] = set()
-        with project.writing() as db:
-            self.planned = load_searches(db, queries, again=again)
-            for search in self.planned:
-                if again and search.calls:
-                    search.save(db)  # so that a run without `--again` goes on with them
+def search(
+    project: ProjectFolder,
+    languages: Iterable[str] = (),
+    channel: str | None = None,
+    *,
+    limit: int | None = None,
+    again: bool = False,
+    reporter: Reporter = SILENT,
+) -> SearchResult:
+    """Go on with the plan for these languages, or for all, or list one channel. `limit` counts search calls."""
+    key = api_key()
+    queries = _queries(project, languages, channel, key, reporter)
+    with project.exclusive("search"):
+        run = SearchRun(project, queries, limit, reporter, again=again)
+        if key:
+            run.through_api(key)
+        else:
+            run.through_pages()
+    run.result.queries_left = sum(each.is_open for each in run.planned)
+    return run.result
 
-    def through_api(self, key: str) -> None:
-        from curator.youtube.api import Api
 
-        with Api(self._project, key) as api:
-            try:
-                refresh.renew_due(self._project, api)
-                most = min(calls_needed(self.planned)[1], Meter(self._project).left("search"))
-                self._carry_out(partial(self._ask_api, api), most)
-            except QuotaSpent as spent:
-                self.outcome.spent = spent
+def preview_search(
+    project: ProjectFolder,
+    languages: Iterable[str] = (),
+    channel: str | None = None,
+    *,
+    again: bool = False,
+    reporter: Reporter = SILENT,
+) -> SearchPreview:
+    """Return the plan that `search` would go on with, and its cost."""
+    key, meter = api_key(), Meter(project)
+    queries = _queries(project, languages, channel, key, reporter)
+    with project.reading() as db:
+        planned = load_searches(db, queries, again=again)
+    left, a_day = meter.left("search"), meter.limits["search"]
+    fewest, most = calls_needed(planned) if key else (0, 0)
+    days = days_needed(fewest, left, a_day), days_needed(most, left, a_day)
+    return SearchPreview(planned, bool(key), (fewest, most), days, left, a_day)
 
-    def through_pages(self) -> None:
-        from curator.youtube.downloader import Downloader
 
-        retention.delete_expired(self._project)
-        with Downloader(self._project.settings.youtube) as downloader:
-            self._carry_out(partial(self._read_results, downloader), calls_needed(self.planned)[0])
-
-    def _carry_out(self, step: Callable[[Search], None], most_calls: int) -> None:
-        with self._project.reading() as db:
-            self._plan = Plan(db, self.planned)
-        skipped: set[str] = set()
-        turns = iter(lambda: self._plan.next_search(skipped) if self.outcome.calls != self._limit else None, None)
-        for search in track(turns, "Searching", min(most_calls, self._limit or most_calls)):
-            try:
-                step(search)
-            except (Refused, Gone) as error:
-                skipped.add(search.query.key)
-                self.outcome.failures.add(str(search.query), error)
-
-    def _ask_api(self, api: "Api", search: Search) -> None:
-        if search.unconfirmed is None:
-            self._turn_page(api, search)
-        if search.unconfirmed is None:
-            return
-        with self._project.reading() as db:
-            known = searches.known_sources(db, [*map(video_key, search.unconfirmed)]).values()
-        with_clips = {source.name for source in known if source.clip_id}
-        wanted = [video_id for video_id in search.unconfirmed if video_id not in with_clips]
-        self._store(search, dict.fromkeys(wanted) | api.videos(wanted))
-
-    def _turn_page(self, api: "Api", search: Search) -> None:
-        """Store the page's ids before looking them up, so that no later fault can waste a scarce search call."""
-        try:
-            results = api.search(search.query.parameters, search.page_token)
-        except Refused:
-            self.outcome.calls += 1
-            if not search.page_token or search.query.key in self._restarted:
-                raise
-            # Nothing promises that a page token lasts from one day to the next.
-            self._restarted.add(search.query.key)
-            search.start_over(catch_up=True)
-            return
-        self.outcome.calls += 1
-        with self._project.writing() as db:
-            listed = (Video.of_id(video_id, channel_id=channel) for video_id, channel in results.channels.items())
-            search.turn_page([video.name for video in hits.not_withdrawn(db, listed)], results.next_token)
-            search.save(db)
-
-    def _read_results(self, downloader: "Downloader", search: Search) -> None:
-        self.outcome.calls += 1
-        videos = {video.name: video for video in downloader.listed(search.query.page_url, KEYLESS_RESULTS)}
-        search.turn_page(list(videos), None)
-        self._store(search, videos)
-
-    def _store(self, search: Search, videos: Mapping[str, Video | None]) -> None:
-        query, first_rank = search.query, max(search.pages - 1, 0) * RESULTS_A_PAGE + 1
-        ranks = {video_key(video_id): rank for rank, video_id in enumerate(search.unconfirmed or (), first_rank)}
-        with self._project.writing() as db:
-            found = hits.store_videos(
-                db, self._project.settings, videos, query.language, from_api=query.method == "api"
-            )
-            search.note_yield(found.people)
-            searches.record_hits(db, search.save(db), ranks)
-            self._plan.count_people(db, ranks)
-        self.outcome.found.add(found)
-        if found.candidates:
-            news = f"{counted(found.candidates, 'new candidate')}, {counted(found.people, 'new person', 'new people')}"
-            say(inert(f"{query}, page {search.pages}: {counted(len(ranks), 'hit')}, {news}"))
+def _queries(
+    project: ProjectFolder, languages: Iterable[str], channel: str | None, key: str | None, reporter: Reporter
+) -> list[Query]:
+    known = project.settings.languages
+    codes = list(dict.fromkeys(language_code(each, known) for each in languages))
+    if not key:
+        reporter.note(KEYLESS)
+    if channel is not None:
+        return channel_queries(project, channel, codes, key)
+    return [query for code in codes or known for query in queries_for(code, known[code], "api" if key else "page")]

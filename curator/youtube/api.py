@@ -22,7 +22,7 @@ from curator.youtube.key import KEY_VARIABLE
 from curator.youtube.quota import Meter
 from curator.youtube.videos import Video
 
-BATCH = 50  # the most ids in a look-up, and results on a page
+IDS_A_CALL = 50  # the most ids in a look-up, and results on a page
 RETRY_SECONDS = (1, 4, 16)
 PATIENT_TIMEOUT, HASTY_TIMEOUT = 30, 5
 CONSOLE = "https://console.cloud.google.com/apis"
@@ -65,7 +65,7 @@ class Api:
 
     def search(self, parameters: dict[str, str], token: str | None) -> Results:
         """Return one page of Creative Commons videos. Its titles are HTML-escaped, so only ids are taken from it."""
-        fixed = {"part": "snippet", "type": "video", "videoLicense": "creativeCommon", "maxResults": BATCH}
+        fixed = {"part": "snippet", "type": "video", "videoLicense": "creativeCommon", "maxResults": IDS_A_CALL}
         page = self._call(self._search.list(**fixed, **parameters, pageToken=token), "search")
         items = [item for item in page.get("items", ()) if item.get("id", {}).get("videoId")]
         channels = {item["id"]["videoId"]: item.get("snippet", {}).get("channelId") for item in items}

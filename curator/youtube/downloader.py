@@ -1,6 +1,5 @@
 """Read pages and download audio through yt-dlp, at a polite pace."""
 
-import io
 import random
 import time
 from collections.abc import Iterator
@@ -11,19 +10,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from yt_dlp import YoutubeDL
-from yt_dlp.utils import YoutubeDLError
 
 from curator.errors import CuratorError
 from curator.rules import names
 from curator.settings import YouTube
 from curator.text import clock
-from curator.youtube.errors import Refused, Unreachable
-from curator.youtube.failures import NETWORK, explained
+from curator.youtube import failures
+from curator.youtube.cookies import copy_of_cookies
+from curator.youtube.errors import Gone, Inconclusive, Refused
 from curator.youtube.tracks import Format, choose_track
 from curator.youtube.transfer import transfer
-from curator.youtube.videos import Video
+from curator.youtube.videos import LASTING_VIDEO, Video
 
-MAX_COOKIE_BYTES = 20_000_000
 REQUEST_PAUSE = 0.75  # yt-dlp's own `sleep` preset
 LENGTH_TOLERANCE = 2  # a page's duration is rounded, and may be a second off besides
 
@@ -32,6 +30,7 @@ LENGTH_TOLERANCE = 2  # a page's duration is rounded, and may be a second off be
 class Page:
     video: Video
     formats: list[Format]  # worst first
+    warnings: list[str]  # yt-dlp's, which say why formats are missing
 
 
 @dataclass(frozen=True)
@@ -39,20 +38,27 @@ class Download:
     path: Path
     track: dict[str, str | None]  # format_id, format_note and language
     declared_seconds: float | None
+    has_listed_size: bool  # if so, these are the site's bytes, and not a part of them or a network's sign-in page
 
     def check_length(self, decoded_seconds: float) -> None:
         """Catch a short file whose own header can't, as with a stream of MP3 frames."""
         if self.declared_seconds and decoded_seconds < self.declared_seconds - LENGTH_TOLERANCE:
             lengths = f"{clock(decoded_seconds)} of the {clock(self.declared_seconds)} that its page declares"
-            raise Unreachable(f"The download holds only {lengths}.", NETWORK)
+            raise CuratorError(f"The download holds only {lengths}.", "Try again later.")
 
 
-class _Silent:
-    """yt-dlp's errors reach us as exceptions, and the rest is chatter."""
+class _Log:
+    """Keep yt-dlp's warnings. Its errors reach us as exceptions, and the rest is chatter."""
+
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+
+    def warning(self, message: str) -> None:
+        self.warnings.append(message)
 
     def debug(self, message: str) -> None: ...
 
-    info = warning = error = debug
+    info = error = debug
 
 
 class Downloader:
@@ -60,9 +66,12 @@ class Downloader:
 
     def __init__(self, settings: YouTube, cookies: Path | None = None) -> None:
         self._pause = settings.pause_seconds
-        self._busy_at: float | None = None
+        self._next_turn = 0.0
+        self._log = _Log()
+        self._last_read = LASTING_VIDEO
+        # The extractor's `lang` stays unset: it finds the licence and the original track by their English labels.
         options = {
-            "logger": _Silent(),
+            "logger": self._log,
             "color": "never",
             "noprogress": True,
             "noplaylist": True,
@@ -71,11 +80,13 @@ class Downloader:
             "format": lambda context: context["formats"][-1:],  # `choose_track` decides, later
             "geo_bypass": False,
             "socket_timeout": 30,
+            "extractor_retries": 1,
+            "extractor_args": {"youtube": {"raise_incomplete_data": ["true"]}},  # or it passes for an empty listing
             "retries": 3,
             "fragment_retries": 3,
             "skip_unavailable_fragments": False,
             "sleep_interval_requests": min(REQUEST_PAUSE, self._pause),
-            "cookiefile": cookies and _copy_of(cookies),
+            "cookiefile": cookies and copy_of_cookies(cookies),
         }
         if settings.endpoint:
             from curator.youtube.loopback import LoopbackYoutubeDL
@@ -90,17 +101,25 @@ class Downloader:
     def __exit__(self, *_: object) -> None:
         self._ydl.close()
 
+    @property
+    def pause_left(self) -> float:
+        """The seconds until the next page may be asked for."""
+        return max(0.0, self._next_turn - time.monotonic())
+
     def look_up(self, url: str) -> Page:
-        """Read one recording's page. Nothing is downloaded, so the licence can be checked first."""
+        """Read one recording's page. Nothing is downloaded, so the licence can be checked first.
+
+        A YouTube page is returned only if it loaded whole: one without a licence then really shows none.
+        """
         video_id = names.video_id_in(url)
-        with self._turn():
-            info = self._ydl.extract_info(names.video_url(video_id) if video_id else url, download=False)
-        if "entries" in info:
-            entries = info["entries"]
-            if len(entries) != 1 or entries[0].get("_type", "video") != "video":
-                raise Refused("The link is to a list, not to one recording.", "Give each recording's own link.")
-            info = entries[0]
-        return Page(Video.from_page(info), info.get("formats") or [info])
+        try:
+            return self._read_page(names.video_url(video_id) if video_id else url)
+        except failures.Unavailable as unavailable:
+            try:
+                self._read_page(names.video_url(self._last_read))
+            except (Gone, Refused, failures.Unavailable):
+                raise unavailable from None
+        raise Gone("The video is unavailable, while others load.")
 
     def download(self, page: Page, folder: Path, language: str | None = None, format_id: str | None = None) -> Download:
         """Put the whole original track in the folder. A failure leaves nothing there; a kill, a part to resume."""
@@ -108,62 +127,81 @@ class Downloader:
             raise Refused("It is a live stream that has not ended.", "Try again a day after it ends.")
         try:
             return self._download(page, folder, language, format_id)
-        except Refused as error:
-            if "HTTP Error 403" not in error.message:
+        except Inconclusive as error:
+            if "HTTP Error 403" not in str(error.__cause__):
                 raise
         # The addresses of YouTube's media expire, and its page gives fresh ones.
         return self._download(self.look_up(page.video.url), folder, language, format_id)
 
     def listed(self, url: str, limit: int) -> list[Video]:
         """Return the first videos on a page of search results or a channel's page, with their licences unknown."""
-        with self._turn():
+        time.sleep(self.pause_left)
+        with self._turn(youtube=True) as warnings:
             listing = self._ydl.extract_info(url, download=False, process=False)
             entries = list(islice(listing.get("entries") or (), limit))
+        if warnings and not entries:
+            raise failures.inferred("The listing is empty", warnings)
         channel = {"channel_id": listing.get("channel_id"), "channel": listing.get("channel")}
         known = ({name: value for name, value in entry.items() if value is not None} for entry in entries)
         return [Video.from_page(channel | entry) for entry in known if entry.get("ie_key") == "Youtube"]
 
+    def _read_page(self, url: str) -> Page:
+        video_id = names.video_id_in(url)
+        time.sleep(self.pause_left)
+        with self._turn(youtube=bool(video_id)) as warnings:
+            info = _only_recording(self._ydl.extract_info(url, download=False))
+        video = Video.from_page(info)
+        if video.on_youtube:
+            if video_id not in (None, video.name):
+                raise Refused("YouTube plays another video, such as a trailer, in its place.")
+            if info.get("license") and not video.finding:
+                raise failures.inferred(f"Its page gives the licence in unknown words: {info['license']}", warnings)
+            if not video.creator and not video.finding:  # the owner and the licence come in one part of the page
+                raise failures.inferred("The part of its page that shows the licence did not load", warnings)
+            self._last_read = video.name
+        return Page(video, info.get("formats") or [info], warnings)
+
     def _download(self, page: Page, folder: Path, language: str | None, format_id: str | None) -> Download:
-        video = page.video
-        chosen = choose_track(page.formats, language, youtube=video.on_youtube, wanted=format_id)
+        video, chosen = page.video, _track(page, language, format_id)
         folder.mkdir(parents=True, exist_ok=True)
         # The name ties a part to one format, so that a resumed download can't join two.
         stem = names.digest(f"{video.key} {chosen['format_id']} {chosen.get('filesize')}")[:16]
         path = folder.absolute() / f"{stem}.{chosen['ext'] if chosen['ext'].isalnum() else 'media'}"
-        with self._turn(pause=False):
+        with self._turn(youtube=video.on_youtube):
             transfer(self._ydl, {"id": video.name, **chosen}, path)
         track = {name: chosen.get(name) for name in ("format_id", "format_note", "language")}
-        return Download(path, track, video.seconds)
+        return Download(path, track, video.seconds, path.stat().st_size == chosen.get("filesize"))
 
     @contextmanager
-    def _turn(self, pause: bool = True) -> Iterator[None]:
-        if pause and self._busy_at is not None:
-            time.sleep(max(0.0, self._busy_at + self._pause * random.uniform(1, 2) - time.monotonic()))
+    def _turn(self, *, youtube: bool) -> Iterator[list[str]]:
+        """Give the warnings of one call to yt-dlp, explain its failure, and start the next pause."""
+        warnings = self._log.warnings = []
         try:
-            yield
+            yield warnings
         except (CuratorError, OSError, MemoryError):
             raise
         except Exception as error:  # a site that has changed can make its extractor raise anything
-            raise explained(error) from error
+            raise failures.explained(error, warnings, youtube=youtube) from error
         finally:
-            self._busy_at = time.monotonic()
+            self._next_turn = time.monotonic() + self._pause * random.uniform(1, 2)
 
 
-def _copy_of(cookies: Path) -> Any:
-    """yt-dlp writes its cookies back when it closes, so it gets a copy of the user's file."""
-    from yt_dlp.cookies import YoutubeDLCookieJar
+def _only_recording(info: dict[str, Any]) -> dict[str, Any]:
+    entries = info.get("entries", [info])
+    if len(entries) != 1 or entries[0].get("_type", "video") != "video":
+        raise Refused("The link is to a list, not to one recording.", "Give each recording's own link.")
+    return entries[0]
 
-    hint = "Export your browser's cookies in the Netscape format (cookies.txt), not as JSON."
-    if cookies.stat().st_size > MAX_COOKIE_BYTES:
-        raise CuratorError(f"{cookies} is over 20 MB, too large for a cookies file.", hint)
-    # yt-dlp would print a malformed line, secret and all.
-    lines = [line for line in cookies.read_text("utf-8-sig", "replace").splitlines() if line.count("\t") == 6]
-    text = "\n".join(["# Netscape HTTP Cookie File", *lines, ""])
-    jar = YoutubeDLCookieJar(io.StringIO(text))
+
+def _track(page: Page, language: str | None, format_id: str | None) -> Format:
+    """Choose a format. Where yt-dlp had to drop some, what is missing says nothing about the video."""
+    withheld = page.video.on_youtube and failures.formats_were_withheld(page.warnings)
     try:
-        jar.load()
-    except (OSError, YoutubeDLError):
-        jar.clear()
-    if not len(jar):
-        raise CuratorError(f"{cookies} holds no cookies that yt-dlp can read.", hint)
-    return io.StringIO(text)
+        chosen = choose_track(page.formats, language, youtube=page.video.on_youtube, wanted=format_id)
+    except (Inconclusive, Refused) as error:
+        if withheld or isinstance(error, Inconclusive):
+            raise failures.inferred(error.message, page.warnings) from None
+        raise
+    if withheld and format_id not in (None, chosen["format_id"]):  # other audio would void the clip's verdicts
+        raise failures.inferred("The format that was taken before is not offered", page.warnings)
+    return chosen

@@ -3,20 +3,24 @@
 from curator.errors import CuratorError
 
 
-class Blocked(CuratorError):
-    """The site refuses this computer for now. It says nothing of any video, and the batch must stop."""
-
-
-class Unreachable(CuratorError):
-    """The network or the server failed. What was asked for is unknown, not gone."""
-
-
 class Gone(CuratorError):
     """The site says that the video is private or removed."""
 
 
 class Refused(CuratorError):
-    """This one item can't be had; the rest of a batch can."""
+    """This one item can't be had, for a cause of its own; the rest of a batch can."""
+
+
+class Inconclusive(CuratorError):
+    """The cause is not known to be the item's own, so nothing about the item may be recorded."""
+
+
+class Unreachable(Inconclusive):
+    """The network or the server failed."""
+
+
+class Blocked(Inconclusive):
+    """The site refuses this computer for now, and the batch must stop."""
 
 
 class KeyRefused(CuratorError):

@@ -1,46 +1,33 @@
-"""A yt-dlp that reads YouTube's links from a stand-in, and opens nothing beyond this computer."""
+"""A yt-dlp whose requests to YouTube go to a stand-in, and which opens nothing beyond this computer."""
 
-from collections.abc import Iterator
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
 from yt_dlp import YoutubeDL
-from yt_dlp.extractor.common import InfoExtractor
-from yt_dlp.extractor.generic import GenericIE
-from yt_dlp.extractor.genericembeds import HTML5MediaEmbedIE
+from yt_dlp.networking import Request
+from yt_dlp.networking.exceptions import TransportError
 
-from curator.youtube.errors import Refused
+_YOUTUBE_HOST = re.compile(r"(.+\.)?(youtube\.com|youtube-nocookie\.com|youtu\.be)|youtubei\.googleapis\.com")
+_THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
+# A stand-in asks for no proof of origin, whichever clients a later yt-dlp prefers. Both are in yt-dlp's README.
+_NO_TOKENS = {"fetch_pot": ["never"], "formats": ["missing_pot"]}
 
 
 class LoopbackYoutubeDL(YoutubeDL):
+    """Only the public `urlopen` is replaced, so that every extractor runs as it does for the real site."""
+
     def __init__(self, options: dict[str, Any], endpoint: str) -> None:
-        super().__init__(options | {"proxy": "", "cachedir": False, "endpoint": endpoint}, auto_init=False)
-        for extractor in (YoutubeIE, HTML5MediaEmbedIE, GenericIE):
-            self.add_info_extractor(extractor())
+        self._stand_in = urlsplit(endpoint)
+        arguments = {"youtube": options.get("extractor_args", {}).get("youtube", {}) | _NO_TOKENS}
+        super().__init__(options | {"proxy": "", "cachedir": False, "extractor_args": arguments})
 
     def urlopen(self, req: Any) -> Any:
-        if urlsplit(getattr(req, "url", req)).hostname not in ("127.0.0.1", "localhost", "::1"):
-            hint = "Remove `endpoint` from curator.toml to use the real sites."
-            raise Refused("This project uses a stand-in for YouTube, and so opens no other site.", hint)
-        return super().urlopen(req)
-
-
-class YoutubeIE(InfoExtractor):
-    """Named as the real extractor is, since that name tells a YouTube video from any other."""
-
-    _VALID_URL = r"https://www\.youtube\.com/(?P<id>watch|results|channel/|@)"
-
-    def _real_extract(self, url: str) -> dict[str, Any]:
-        address = url.replace("https://www.youtube.com", self.get_param("endpoint"), 1)
-        page = self._download_json(address, "page")
-        if "error" in page:
-            self.raise_no_formats(page["error"], expected=True)
-        if "entries" in page:
-            return self.playlist_result(self._entries(page), page["id"], channel_id=page.get("channel_id"))
-        return page
-
-    def _entries(self, page: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        yield from page["entries"]
-        while page["next"]:
-            page = self._download_json(page["next"], "page")
-            yield from page["entries"]
+        request = Request(req) if isinstance(req, str) else req.copy()
+        address = urlsplit(request.url)
+        if _YOUTUBE_HOST.fullmatch(address.hostname or ""):
+            request.url = address._replace(scheme=self._stand_in.scheme, netloc=self._stand_in.netloc).geturl()
+        elif address.hostname not in _THIS_COMPUTER:
+            # yt-dlp's own kind of error, which an extractor can pass over where the request was optional.
+            raise TransportError("a project with a stand-in opens no other site")
+        return super().urlopen(request)

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from curator.rules.languages import same_language
-from curator.youtube.errors import Refused
+from curator.youtube.errors import Inconclusive, Refused
+from curator.youtube.videos import may_be_cantonese
 
 Format = dict[str, Any]
 
@@ -20,6 +21,8 @@ _UNNAMED = re.compile(r"$|(ultralow|tiny|low|medium|high|default|premium|dash|\d
 def choose_track(formats: list[Format], language: str | None, *, youtube: bool, wanted: str | None = None) -> Format:
     """Return the best format of the original, uncompressed track, or `wanted` if it is one. Formats go worst first."""
     audible = [each for each in formats if each.get("acodec") != "none"]
+    if youtube:
+        audible = _labelled(audible, wanted)
     if not audible:
         raise Refused("The video has no sound.")
     own = _originals(audible, language) if youtube else _in_language(audible, language)
@@ -30,6 +33,18 @@ def choose_track(formats: list[Format], language: str | None, *, youtube: bool, 
     audio_only = [each for each in sound if each.get("vcodec") == "none"]
     modest = [each for each in sound if (each.get("height") or 0) <= MODEST_HEIGHT]
     return (same or audio_only or modest or sound[:1])[-1]
+
+
+def _labelled(audible: list[Format], wanted: str | None) -> list[Format]:
+    """Sound that comes with a picture, as in format 18, has no label even where it is a dub."""
+    if not audible:
+        raise Inconclusive("YouTube offered no audio")
+    if same := [each for each in audible if each["format_id"] == wanted and each.get("vcodec") != "none"]:
+        return same  # it was taken, and heard, before
+    labelled = [each for each in audible if each.get("vcodec") == "none" or each.get("language_preference") == ORIGINAL]
+    if not labelled:
+        raise Inconclusive("YouTube offered only a video whose sound could be a dub")
+    return labelled
 
 
 def _originals(formats: list[Format], language: str | None) -> list[Format]:
@@ -44,7 +59,8 @@ def _originals(formats: list[Format], language: str | None) -> list[Format]:
 def _passes_for_original(named: Format, language: str | None) -> bool:
     """A lone named track had siblings once, so it must be the default one and in the expected language."""
     plain = named.get("language_preference") == DEFAULT and "dubbed" not in _label(named).lower()
-    return plain and same_language(named.get("language"), language)
+    tag = named.get("language")
+    return plain and same_language("yue" if may_be_cantonese(tag) else tag, language)
 
 
 def _in_language(formats: list[Format], language: str | None) -> list[Format]:

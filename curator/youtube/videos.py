@@ -1,24 +1,19 @@
 """What the API or a page says of a video, in one shape for both."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
 import isodate
 
+from curator.catalog.videos import Finding
 from curator.rules import names
 from curator.rules.licenses import YOUTUBE_STANDARD, youtube_cc_license
 
+LASTING_VIDEO = "jNQXAC9IVRw"  # YouTube's first upload, for a question whose answer is known
+
 _LIVE = {"live": "live", "is_live": "live", "post_live": "live", "upcoming": "upcoming", "is_upcoming": "upcoming"}
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A licence as one check found it. The fields are `record_evidence`'s arguments."""
-
-    method: str
-    license: str
-    basis: str
 
 
 @dataclass(frozen=True)
@@ -81,11 +76,16 @@ class Video:
         if (info.get("extractor_key") or info.get("ie_key")) != "Youtube":
             url = info.get("webpage_url") or info["url"]
             return cls(f"url:{url}", str(info.get("id") or url), url, **known)
-        # The page has a licence row for Creative Commons only, and the row may also fail to load.
+        # The page has a licence row for Creative Commons only.
         row = (info.get("license") or "").lower()
         named = row.startswith(("creative commons attribution", "standard youtube"))
         finding = _finding("page", row.startswith("creative"), published) if named else None
         return cls.of_id(info["id"], channel_id=info.get("channel_id"), finding=finding, **known)
+
+
+def may_be_cantonese(tag: str | None) -> bool:
+    """Chinese of Hong Kong or Macao is often Cantonese, though its tag starts as Mandarin's does."""
+    return bool(re.fullmatch(r"zh(-han[st])?-(hk|mo)", tag or "", re.IGNORECASE))
 
 
 def _finding(method: str, creative_commons: bool, published: datetime | None) -> Finding:

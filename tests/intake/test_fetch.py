@@ -32,7 +32,7 @@ def evidence_rows(root):
 
 
 def test_new_people_come_first_in_the_thinnest_language(cli, standin, candidate, tmp_path):
-    cli("add", recording(tmp_path / "own.wav"), *STATED, "--language", "en")
+    cli("add", recording(tmp_path / "own.wav"), "--language", "en", "--license", "CC0", "--person", "Ana")
     for name, language, channel in [("a1", "en", "a"), ("a2", "en", "a"), ("b1", "fr", "b"), ("b2", "fr", "b")]:
         candidate(name, language, channel)
     candidate("c1", "fr", "c")
@@ -114,11 +114,11 @@ def test_without_a_network_nothing_is_marked_and_the_batch_ends_early(cli, root,
 
 
 @pytest.mark.parametrize("content_length", [True, False])
-def test_a_cut_transfer_is_resumed_or_failed_and_leaves_nothing(cli, root, candidate, content_length):
+def test_a_cut_transfer_is_resumed_or_left_for_later_and_leaves_nothing(cli, root, candidate, content_length):
     once = candidate("once", cuts=1, content_length=content_length, lists_size=False)
     candidate("always", cuts=99, content_length=content_length, lists_size=False, ranges=False)
     cli("fetch", status=1)
-    assert states(root) == {"once": "pending", "always": "failed"}
+    assert states(root) == {"once": "pending", "always": "candidate"}
     assert list(audio_folder(root).values()) == [once.audio]
 
 
@@ -139,7 +139,7 @@ def test_a_licence_that_changed_or_is_missing_is_not_fetched(cli, root, standin,
     if not has_key:
         monkeypatch.delenv("YOUTUBE_API_KEY")
     candidate("changed", license="youtube")
-    candidate("no-row", license_row=False)
+    candidate("no-row", license_row="")
     run = cli("fetch", status=1)
     assert downloaded(standin) == ["no-row"] * has_key
     assert states(root)["changed"] == "failed"

@@ -167,7 +167,7 @@ def test_without_a_key_stale_clips_pages_are_read_on_request(root, standin, vide
     with later(31):
         standin.block = "http-503"
         assert recheck_stale(ProjectFolder(root), both, read_pages=True).clip_ids == both
-        assert len(standin.requests) == 1
+        assert {each["v"] for each in standin.asked("watch")} == {videos[0].id}
         standin.block = None
         assert not recheck_stale(ProjectFolder(root), both, read_pages=True).clip_ids
     assert states(root) == {videos[0].id: "held", videos[1].id: "candidate"}

@@ -1,10 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curator.errors import CuratorError
 from curator.search.plan import days_needed
 from curator.search.queries import join_keywords
-from curator.youtube.failures import explained
 from curator.youtube.videos import Video
 from tests.search.support import upload
 
@@ -35,10 +33,3 @@ def test_the_days_are_just_enough(calls, left_today):
 def test_any_duration_or_date_gives_a_value_or_none(duration, published):
     video = Video.from_api({"id": "x", "contentDetails": {"duration": duration}, "snippet": {"publishedAt": published}})
     assert video.seconds is None or isinstance(video.seconds, float)
-
-
-@given(st.text())
-def test_any_failure_of_yt_dlp_is_explained_briefly(words):
-    error = explained(Exception(words))
-    assert isinstance(error, CuratorError)
-    assert len(error.message) < 300

@@ -1,8 +1,6 @@
 import pytest
-from sqlalchemy import select
 
-from curator.catalog.schema.corpus import clips, sources
-from curator.catalog.searches import BEST_HITS_FIRST
+from curator.catalog.candidates import unfetched
 from curator.catalog.tombstones import bury
 from curator.project import ProjectFolder
 from curator.rules import names
@@ -124,8 +122,7 @@ def test_hits_near_a_city_rank_first(cli, root, standin):
     asked = [(each["q"], "location" in each) for each in standin.asked("search")]
     assert asked == [("ASMR chuchotement", False), ("ASMR lecture", False), ("ASMR chuchotement|lecture", True)]
     with ProjectFolder(root).reading() as db:
-        ranked = db.scalars(select(sources.c.name).join(clips).order_by(*BEST_HITS_FIRST))
-        assert [name[-1] for name in ranked] == ["2", "0", "1"]
+        assert [clip.name[-1] for clip in unfetched(db, "candidate")] == ["2", "0", "1"]
 
 
 def test_a_finished_plan_costs_nothing_until_it_is_edited_or_restarted(cli, root, standin):
@@ -201,7 +198,7 @@ def test_without_a_key_it_reads_the_filtered_results(cli, root, standin, monkeyp
     assert "cities are ignored" in cli("search").err
     assert rows(root, "SELECT count(*), max(license), max(language) FROM clips") == [(25, None, "fr")]
     assert reasons(root)[live.id] == "live"
-    assert {request.kind for request in standin.requests} == {"results"}
+    assert {request.kind for request in standin.requests} == {"results", "other"}
     assert rows(root, "SELECT * FROM quota_ledger") == rows(root, "SELECT * FROM license_evidence") == []
     assert cli("search", "--json").json()["calls"] == 0
 
@@ -217,11 +214,11 @@ def test_without_a_key_a_channel_is_listed_and_a_key_later_confirms_its_licences
     assert rows(root, "SELECT license FROM clips ORDER BY source_id") == [("CC-BY-4.0",), (None,)]
 
 
-def test_without_a_key_a_bot_check_stops_the_search_and_keeps_its_place(cli, root, standin, monkeypatch):
+def test_without_a_key_throttling_stops_the_search_and_keeps_its_place(cli, root, standin, monkeypatch):
     monkeypatch.delenv("YOUTUBE_API_KEY")
     keep_languages(root, FRENCH_AND_ENGLISH)
-    standin.block = "bot"
-    assert "not a bot" in cli("search", status=1).err
-    assert len(standin.requests) == 1
+    standin.block = "http-429"
+    assert "throttling" in cli("search", status=1).err
+    assert len(standin.asked("results")) == 1
     standin.block = None
     assert cli("search", "--json").json()["calls"] == 3

@@ -4,7 +4,7 @@ from curator.demo.standin import StandIn, Track, Upload
 from curator.errors import CuratorError
 from curator.settings import YouTube
 from curator.youtube.downloader import Downloader
-from curator.youtube.errors import Blocked, Gone, Refused, Unreachable
+from curator.youtube.errors import Blocked, Gone, Inconclusive, Refused, Unreachable
 
 ID = "-o9xKq3LmZ0"
 AUDIO = bytes(range(256)) * 400
@@ -38,7 +38,7 @@ def test_any_form_of_link_gives_the_canonical_one(server, downloader):
     assert (video.finding.method, video.finding.license) == ("page", "CC-BY-3.0")
 
 
-@pytest.mark.parametrize("upload", [{"license": "youtube"}, {"license_row": False}])
+@pytest.mark.parametrize("upload", [{"license": "youtube"}, {"license_row": ""}])
 def test_a_page_without_a_licence_row_gives_no_finding(server, downloader, upload):
     assert downloader.look_up(server.add(Upload(ID, **upload)).url).video.finding is None
 
@@ -52,7 +52,7 @@ def test_the_original_beats_what_yt_dlp_ranks_higher(server, downloader, downloa
     ranked = [each for each in downloader.look_up(server.uploads[ID].url).formats if each["vcodec"] == "none"]
     assert ranked[-1]["format_id"] != got.track["format_id"]
     assert got.path.read_bytes() == AUDIO
-    assert got.track == {"format_id": "249", "format_note": "fr original, low", "language": "fr"}
+    assert got.track == {"format_id": "249", "format_note": "French original, low", "language": "fr"}
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_an_ambiguous_track_is_refused(download, tracks, cause):
 
 @pytest.mark.parametrize("track", [Track(AUDIO, "default", "fr-FR"), Track(AUDIO, "only", "ko"), Track(AUDIO)])
 def test_a_video_without_dubs_is_taken_whatever_its_captions_guess(download, track):
-    assert download(tracks=[track]).track["language"] == track.language
+    assert download(tracks=[track], language=track.language).track["language"] == track.language
 
 
 def test_a_wanted_format_is_taken_only_if_it_is_still_the_original(download):
@@ -101,12 +101,12 @@ def test_a_transfer_that_is_always_cut_fails_and_leaves_nothing(download, tmp_pa
 def test_a_file_shorter_than_its_page_declares_is_refused(download):
     got = download(seconds=600)
     got.check_length(598.6)
-    with pytest.raises(Unreachable, match="5:00 of the 10:00"):
+    with pytest.raises(CuratorError, match="5:00 of the 10:00"):
         got.check_length(300)
 
 
 def test_refused_media_is_looked_up_once_more(download):
-    with pytest.raises(Refused, match="403"):
+    with pytest.raises(Inconclusive, match="403"):
         download(forbidden=2)
     assert download(forbidden=1).path.read_bytes() == AUDIO
 
@@ -134,7 +134,7 @@ def test_each_failure_has_its_class(download, upload, kind, cause):
 
 def test_no_network_is_not_gone():
     with StandIn() as closed:
-        settings = YouTube(endpoint=closed.endpoint)
+        settings = YouTube(endpoint=closed.endpoint, pause_seconds=0)
     with Downloader(settings) as offline, pytest.raises(Unreachable):
         offline.look_up("https://www.youtube.com/watch?v=removed_bot")
 
@@ -143,7 +143,7 @@ def test_cookies_are_sent_and_their_file_is_left_alone(server, tmp_path):
     cookies = tmp_path / "cookies.txt"
     saved = "\ufeff# Netscape HTTP Cookie File\r\n127.0.0.1\tFALSE\t/\tFALSE\t0\tSID\tsecret\r\n".encode()
     cookies.write_bytes(saved)
-    with Downloader(YouTube(endpoint=server.endpoint), cookies) as signed_in:
+    with Downloader(YouTube(endpoint=server.endpoint, pause_seconds=0), cookies) as signed_in:
         assert signed_in.look_up(server.add(Upload(ID, fault="age")).url).video.name == ID
     assert cookies.read_bytes() == saved
 

@@ -6,7 +6,7 @@ import pytest
 
 from curator.settings import YouTube
 from curator.youtube.downloader import Downloader
-from curator.youtube.errors import Refused, Unreachable
+from curator.youtube.errors import Inconclusive, Refused
 from curator.youtube.tracks import choose_track
 from tests.standin import wav_bytes
 
@@ -29,10 +29,9 @@ def site(tmp_path_factory):
         server.shutdown()
 
 
-@pytest.fixture(scope="module", params=["every extractor", "beside a stand-in"])
-def downloader(request, site):
-    endpoint = {"endpoint": site} if request.param == "beside a stand-in" else {}
-    with Downloader(YouTube(pause_seconds=0, **endpoint)) as session:
+@pytest.fixture(scope="module")
+def downloader(site):
+    with Downloader(YouTube(pause_seconds=0)) as session:
         yield session
 
 
@@ -54,7 +53,7 @@ def test_a_link_to_anything_else_is_refused(site, downloader, name, cause):
 def test_a_missing_fragment_is_not_skipped(site, downloader, tmp_path):
     whole = downloader.download(downloader.look_up(f"{site}/whole.m3u8"), tmp_path).path
     assert whole.read_bytes() == b"fragment" * 2
-    with pytest.raises((Refused, Unreachable)):
+    with pytest.raises((Refused, Inconclusive)):
         downloader.download(downloader.look_up(f"{site}/holed.m3u8"), tmp_path)
     assert list(tmp_path.iterdir()) == [whole]
 

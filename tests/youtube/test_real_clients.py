@@ -1,20 +1,39 @@
-"""What the stand-in can't show: that the real clients understand us. Nothing here opens a connection."""
+"""How the real clients are wired to the stand-in and to Google."""
 
-import inspect
+import socket
 
 import pytest
 from yt_dlp import YoutubeDL
-from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchURLIE, YoutubeTabIE
 
-from curator.demo.standin.pages import SORT_FIELDS
+from curator.demo.standin import StandIn, Upload
 from curator.project import ProjectFolder
 from curator.search.queries import Query
+from curator.settings import YouTube
 from curator.youtube.api import Api
+from curator.youtube.downloader import Downloader
 from curator.youtube.errors import Refused
 from curator.youtube.loopback import LoopbackYoutubeDL
+from curator.youtube.tracks import choose_track
 from curator.youtube.videos import Video
 
-CHANNEL = "UC" + "a" * 22
+UPLOAD = Upload("-o9xKq3LmZ0", "ASMR 耳语 Q&A </script>", "Zoé", b"sound", seconds=3723)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stand-in, with every other address shut."""
+    resolve, others = socket.getaddrinfo, []
+
+    def only_the_stand_in(host, port, *arguments, **options):
+        if f"http://{host}:{port}" != running.endpoint:
+            others.append(host)
+            raise socket.gaierror
+        return resolve(host, port, *arguments, **options)
+
+    with StandIn([UPLOAD]) as running:
+        monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
+        yield running
+    assert not others
 
 
 def test_the_key_goes_to_google_in_a_header_only(root, monkeypatch):
@@ -30,34 +49,30 @@ def test_the_key_goes_to_google_in_a_header_only(root, monkeypatch):
     assert sent[0].headers["X-Goog-Api-Key"] == "secret"
 
 
-def test_yt_dlp_knows_our_search_and_channel_addresses():
-    assert YoutubeSearchURLIE.suitable(Query("page", "zh", "ASMR 耳语 #1 &").page_url)
-    assert YoutubeTabIE.suitable(Query("page", "zh", channel_id=CHANNEL).page_url)
+def test_a_good_day_goes_through_the_real_extractors_without_a_warning(server, tmp_path):
+    listed = Video.of_id(UPLOAD.id, title=UPLOAD.title, creator="Zoé", channel_id=UPLOAD.channel_id, seconds=3723)
+    with Downloader(YouTube(endpoint=server.endpoint, pause_seconds=0)) as downloader:
+        for query in Query("page", "zh", "耳语 Q&A"), Query("page", "zh", channel_id=UPLOAD.channel_id):
+            assert downloader.listed(query.page_url, 10) == [listed]
+        page = downloader.look_up(UPLOAD.url)
+        assert downloader.download(page, tmp_path).path.read_bytes() == b"sound"
+    assert (page.video.title, page.warnings) == (UPLOAD.title, [])
+    # The licence and the original track are found by their English labels.
+    assert {asked["hl"] for asked in server.asked("player")} == {"en"}
 
 
-def test_a_result_as_the_real_extractor_gives_it():
-    byline = {"runs": [{"text": "Zoé", "navigationEndpoint": {"browseEndpoint": {"browseId": CHANNEL}}}]}
-    renderer = {
-        "videoId": "-o9xKq3LmZ0",
-        "title": {"runs": [{"text": "Q&A"}]},
-        "lengthText": {"simpleText": "1:02:03"},
-        "shortBylineText": byline,
-    }
-    with YoutubeDL({"quiet": True}, auto_init=False) as ydl:
-        entry = YoutubeSearchURLIE(ydl)._extract_video(renderer)
-    expected = Video.of_id("-o9xKq3LmZ0", title="Q&A", creator="Zoé", channel_id=CHANNEL, seconds=3723)
-    assert Video.from_page(entry) == expected
+@pytest.mark.parametrize("client", ["web", "web_embedded", "mweb", "tv", "android", "ios"])
+def test_the_stand_in_serves_whichever_client_a_later_yt_dlp_prefers(server, client):
+    options = {"quiet": True, "extractor_args": {"youtube": {"player_client": [client]}}}
+    with LoopbackYoutubeDL(options, server.endpoint) as ydl:
+        info = ydl.extract_info(UPLOAD.url, download=False)
+    assert Video.from_page(info).finding.license == "CC-BY-4.0"
+    assert choose_track(info["formats"], "zh", youtube=True)["format_id"] == "251"
 
 
-def test_the_stand_in_sorts_formats_by_the_real_extractors_fields():
-    source = inspect.getsource(YoutubeIE._real_extract).partition("'_format_sort_fields'")[2]
-    places = [source.index(f"'{name}'") for name in SORT_FIELDS]
-    assert places == sorted(places)
-
-
-def test_beside_a_stand_in_no_other_host_is_opened(monkeypatch):
+def test_beside_a_stand_in_no_other_host_is_opened(server, monkeypatch):
     opened = []
     monkeypatch.setattr(YoutubeDL, "urlopen", lambda _, request: opened.append(request))
-    with LoopbackYoutubeDL({"quiet": True}, "http://127.0.0.1:1") as ydl, pytest.raises(Refused, match="stand-in"):
-        ydl.extract_info("https://site.invalid/recording")
+    with Downloader(YouTube(endpoint=server.endpoint)) as downloader, pytest.raises(Refused, match="stand-in"):
+        downloader.look_up("https://site.invalid/recording")
     assert not opened

@@ -1,79 +1,95 @@
-"""The stand-in's pages: the fields, format order and wording of yt-dlp's YouTube extractor."""
+"""The stand-in's pages and listings, in YouTube's shape."""
 
-from pathlib import Path
-from typing import Any
+import json
+from collections.abc import Callable
 
-from curator.demo.standin.uploads import Track, Upload
+from curator.demo.standin.player import Json
+from curator.demo.standin.uploads import Upload
+from curator.text import clock
 
 RESULTS_A_PAGE = 20
-REFUSALS = {
-    "private": "Private video. Sign in if you've been granted access to this video",
-    "removed": "Video unavailable. This video has been removed by the uploader",
-    "age": "Sign in to confirm your age. This video may be inappropriate for some users",
-    "members": "Join this channel to get access to members-only content like this video, and other exclusive perks.",
-    "geo": "Video unavailable. The uploader has not made this video available in your country",
-    "upcoming": "This live event will begin in 3 hours.",
-    "bot": "Sign in to confirm you’re not a bot. Use --cookies-from-browser or --cookies for the authentication.",
-    "throttled": "Video unavailable. This content isn't available, try again later. "
-    "The current session has been rate-limited by YouTube for up to an hour.",
+PLAYER_SCRIPT = "var player = {signatureTimestamp: 20800};"
+EMPTY: Json = {"responseContext": {}}
+
+_CONFIG = {
+    "INNERTUBE_CONTEXT": {"client": {"clientName": "WEB", "clientVersion": "2.20260101.00.00", "visitorData": "guest"}},
+    "PLAYER_JS_URL": "/s/player/0123abcd/player_ias.vflset/en_US/base.js",
+    "STS": 20800,
 }
-# Quality comes before language, which is why a dub can outrank the original.
-SORT_FIELDS = ["quality", "res", "fps", "hdr:12", "source", "vcodec", "channels", "acodec", "lang", "proto"]
-_PREFERENCES = {"only": -1, "original": 10, "default": 5, "dub": -1, "descriptive": -10}
-_NAMES = {"original": "original", "default": "(default)", "dub": "", "descriptive": "descriptive"}
-_LIVE_STATUS = {"none": "not_live", "live": "is_live", "upcoming": "is_upcoming"}
 
 
-def watch_page(upload: Upload, endpoint: str) -> dict[str, Any]:
-    picture = {"format_id": "137", "ext": "mp4", "vcodec": "avc1.640028", "acodec": "none", "height": 1080}
-    formats = [picture | {"url": f"{endpoint}/picture", "quality": 9}]
-    for index, track in enumerate(upload.offered_tracks()):
-        size = track.audio.stat().st_size if isinstance(track.audio, Path) else len(track.audio)
-        address = f"{endpoint}/media?v={upload.id}&track={index}"
-        formats.append(_format(track) | {"url": address, "filesize": size if upload.lists_size else None})
-    page = _common(upload) | {
-        "webpage_url": upload.url,
-        "upload_date": upload.published[:10].replace("-", ""),
-        "live_status": _LIVE_STATUS[upload.live],
-        "formats": formats,
-        "_format_sort_fields": SORT_FIELDS,
-    }
+def html_page(**variables: Json) -> str:
+    """Every page has the site's configuration, and its own data as script variables."""
+    scripts = [f"ytcfg.set({json.dumps(_CONFIG)});"]
+    scripts += [f"var {name} = {json.dumps(value)};".replace("<", r"\u003c") for name, value in variables.items()]
+    return f"<!DOCTYPE html><html><body>{''.join(f'<script>{each}</script>' for each in scripts)}</body></html>"
+
+
+def watch_data(upload: Upload) -> Json:
+    """What stands below the player. The owner and the licence come from here alone."""
+    rows = []
     if upload.license == "creativeCommon" and upload.license_row:
-        page["license"] = "Creative Commons Attribution license (reuse allowed)"
-    return page
+        rows.append({"metadataRowRenderer": {"title": _text("License"), "contents": [_text(upload.license_row)]}})
+    secondary = {
+        "owner": {"videoOwnerRenderer": {"title": _byline(upload, upload.channel)}},
+        "metadataRowContainer": {"metadataRowContainerRenderer": {"rows": rows}},
+    }
+    primary = {"title": _text(_as_listed(upload, upload.title))}
+    contents = [{"videoPrimaryInfoRenderer": primary}, {"videoSecondaryInfoRenderer": secondary}]
+    return {"contents": {"twoColumnWatchNextResults": {"results": {"results": {"contents": contents}}}}}
 
 
-def list_entry(upload: Upload) -> dict[str, Any]:
-    """A result has no licence, date or language."""
-    live_status = None if upload.live == "none" else _LIVE_STATUS[upload.live]
-    return _common(upload) | {"_type": "url", "ie_key": "Youtube", "url": upload.url, "live_status": live_status}
+def search_results(found: list[Upload], start: int, token: Callable[[int], str]) -> Json:
+    section = {"itemSectionRenderer": {"contents": [*map(_video, found[start : start + RESULTS_A_PAGE])]}}
+    items = [section, *_more(found, start, token)]
+    if start:
+        return {"onResponseReceivedCommands": [{"appendContinuationItemsAction": {"continuationItems": items}}]}
+    primary = {"sectionListRenderer": {"contents": items}}
+    return {"contents": {"twoColumnSearchResultsRenderer": {"primaryContents": primary}}}
 
 
-def _common(upload: Upload) -> dict[str, Any]:
+def channel_videos(found: list[Upload], start: int, token: Callable[[int], str]) -> Json:
+    if not found:
+        return {"alerts": [{"alertRenderer": {"type": "ERROR", "text": _text("This channel does not exist.")}}]}
+    shown = found[start : start + RESULTS_A_PAGE]
+    items = [{"richItemRenderer": {"content": _video(upload, byline=False)}} for upload in shown]
+    items += _more(found, start, token)
+    if start:
+        return {"onResponseReceivedActions": [{"appendContinuationItemsAction": {"continuationItems": items}}]}
+    tab = {"title": "Videos", "selected": True, "content": {"richGridRenderer": {"contents": items}}}
     return {
-        "id": upload.id,
-        "title": upload.title,
-        "channel": upload.channel,
-        "uploader": upload.channel,
-        "channel_id": upload.channel_id,
-        "duration": round(upload.seconds) if upload.live == "none" else None,
+        "contents": {"twoColumnBrowseResultsRenderer": {"tabs": [{"tabRenderer": tab}]}},
+        "metadata": {"channelMetadataRenderer": {"title": found[0].channel, "externalId": found[0].channel_id}},
     }
 
 
-def _format(track: Track) -> dict[str, Any]:
-    name = "" if track.role == "only" else f"{track.language} {_NAMES[track.role]}".strip()
-    itag, rank, bitrate = ("251", 3, 130) if track.quality == "medium" else ("249", 2, 50)
-    return {
-        "format_id": f"{itag}-drc" if track.drc else itag,
-        "format_note": ", ".join(filter(None, [name, track.quality, "DRC" if track.drc else ""])),
-        "ext": "webm",
-        "vcodec": "none",
-        "acodec": "opus",
-        "audio_channels": 2,
-        "tbr": bitrate,
-        "quality": rank - track.drc / 2,
-        "source_preference": -1,
-        "language": f"{track.language}-desc" if track.role == "descriptive" else track.language,
-        "language_preference": _PREFERENCES[track.role],
-        "downloader_options": {"http_chunk_size": 10 << 20},
-    }
+def _video(upload: Upload, byline: bool = True) -> Json:
+    """A listed video has no licence, date or language."""
+    video: Json = {"videoId": upload.id, "title": _text(_as_listed(upload, upload.title))}
+    if byline:
+        video["shortBylineText"] = _byline(upload, _as_listed(upload, upload.channel))
+    if upload.live == "none":
+        video["lengthText"] = _text(clock(round(upload.seconds)))
+    elif upload.live == "live":
+        video["thumbnailOverlays"] = [{"thumbnailOverlayTimeStatusRenderer": {"style": "LIVE"}}]
+    else:
+        video["upcomingEventData"] = {"startTime": "4102444800"}
+    return {"videoRenderer": video}
+
+
+def _more(found: list[Upload], start: int, token: Callable[[int], str]) -> list[Json]:
+    if (end := start + RESULTS_A_PAGE) >= len(found):
+        return []
+    return [{"continuationItemRenderer": {"continuationEndpoint": {"continuationCommand": {"token": token(end)}}}}]
+
+
+def _as_listed(upload: Upload, text: str) -> str:
+    return f"{text} (in English)" if upload.translated else text
+
+
+def _byline(upload: Upload, name: str) -> Json:
+    return {"runs": [{"text": name, "navigationEndpoint": {"browseEndpoint": {"browseId": upload.channel_id}}}]}
+
+
+def _text(text: str) -> Json:
+    return {"runs": [{"text": text}]}

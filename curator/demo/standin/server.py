@@ -9,18 +9,36 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import parse_qs, unquote, urlencode, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
-from curator.demo.standin import pages
+from curator.demo.standin import faults, pages
 from curator.demo.standin.api import Api, Parameters
+from curator.demo.standin.faults import Fault
+from curator.demo.standin.player import Json, player_answer
 from curator.demo.standin.uploads import Upload
+from curator.youtube.videos import LASTING_VIDEO
 
 CREATIVE_COMMONS_FILTER = "EgIwAQ=="
+
+# The first match names a request. yt-dlp also loads the pages of its clients, which change between its versions.
+_KINDS = {
+    "/youtube/v3/search": "search",
+    "/youtube/v3/videos": "videos",
+    "/youtube/v3/channels": "channels",
+    "/youtubei/v1/player": "player",
+    "/youtubei/v1/next": "next",
+    "/youtubei/v1/search": "results",
+    "/youtubei/v1/browse": "channel",
+    "/channel/": "channel",
+    "/watch": "watch",
+    "/media": "media",
+    "/": "other",
+}
 
 
 @dataclass(frozen=True)
 class Request:
-    kind: str  # search, videos, channels, watch, results, channel or media
+    kind: str  # the API's search, videos or channels; watch, player, next, results, channel, media or other
     parameters: Parameters
     headers: dict[str, str]
 
@@ -32,7 +50,7 @@ class StandIn:
         self.uploads = {upload.id: upload for upload in uploads}
         self.api = Api(self.uploads, key)
         self.requests: list[Request] = []
-        self.block: str | None = None  # a fault, as on an upload, for every page
+        self.block: Fault = None  # for every upload and listing
         self.on_request: Callable[[Request], object] = lambda request: None
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"standin": self}))
         self.endpoint = f"http://127.0.0.1:{self._server.server_port}"
@@ -63,57 +81,85 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None: ...
 
     def do_GET(self) -> None:
-        address = urlsplit(self.path)
-        path = unquote(address.path)
-        asked = {name: ",".join(values) for name, values in parse_qs(address.query).items()}
-        kind = "channel" if path.startswith("/@") else path.removeprefix("/youtube/v3").split("/")[1]
+        asked = {name: ",".join(values) for name, values in parse_qs(urlsplit(self.path).query).items()}
+        self._answer(asked)
+
+    def do_POST(self) -> None:
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
+        asked = {name: value for name, value in body.items() if isinstance(value, str)}
+        asked |= json.loads(asked.pop("continuation", "{}"))
+        self._answer(asked | {"hl": body.get("context", {}).get("client", {}).get("hl", "")})
+
+    def _answer(self, asked: Parameters) -> None:
+        path = unquote(urlsplit(self.path).path)
+        kind = next(kind for start, kind in _KINDS.items() if path.startswith(start))
         request = Request(kind, asked, {name.lower(): value for name, value in self.headers.items()})
         self.standin.requests.append(request)
         self.standin.on_request(request)
         with suppress(ConnectionError):  # the client was killed
             if kind in ("search", "videos", "channels"):
-                self._send_json(*self.standin.api.reply(kind, asked, self.headers["X-Goog-Api-Key"]))
+                status, reply = self.standin.api.reply(kind, asked, self.headers["X-Goog-Api-Key"])
+                self._send(reply, status)
             elif kind == "media":
                 self._send_media(self.standin.uploads[asked["v"]], int(asked["track"]))
-            elif kind in ("watch", "results", "channel"):
-                self._send_page(kind, path, asked)
             else:
-                self.send_error(404)
+                self._send_page(kind, path, asked)
 
     def _send_page(self, kind: str, path: str, asked: Parameters) -> None:
-        upload = self.standin.uploads.get(asked.get("v", ""))
-        fault = self.standin.block
-        if kind == "watch" and not fault:
-            fault = "removed" if upload is None else "upcoming" if upload.live == "upcoming" else upload.fault
-            fault = None if fault == "age" and self.headers["Cookie"] else fault
-        if fault and fault.startswith("http-"):
-            self.send_error(int(fault.removeprefix("http-")))
-        elif fault:
-            self._send_json(200, {"error": pages.REFUSALS[fault]})
+        upload = self._upload(asked.get("v") or asked.get("videoId"))
+        fault = self.standin.block or (upload and self._own_fault(upload))
+        if status := faults.http_status(fault):
+            self.send_error(status)
+        elif fault == "portal":
+            self._send(faults.PORTAL)
         elif upload:
-            self._send_json(200, pages.watch_page(upload, self.standin.endpoint))
+            player = player_answer(upload, fault, self.standin.endpoint)
+            data = pages.EMPTY if fault == "no-page-data" else pages.watch_data(upload)
+            whole = pages.html_page(ytInitialPlayerResponse=player, ytInitialData=data)
+            self._send(player if kind == "player" else data if kind == "next" else whole)
+        elif kind in ("results", "channel"):
+            data = pages.EMPTY if fault == "no-page-data" else self._listing(kind, path, asked)
+            self._send(data if self.command == "POST" else pages.html_page(ytInitialData=data))
+        elif path.endswith("/resolve_url"):
+            self._send({"endpoint": {"browseEndpoint": {"browseId": asked["url"].split("/")[4]}}})
+        elif self.command == "POST":
+            self._send(pages.EMPTY)
         else:
-            self._send_json(200, self._listing(kind, path, asked))
+            self._send(pages.PLAYER_SCRIPT if path.endswith(".js") else pages.html_page())
 
-    def _listing(self, kind: str, path: str, asked: Parameters) -> dict[str, Any]:
-        only_open = asked.get("sp") == CREATIVE_COMMONS_FILTER
-        found = [each for each in self.standin.uploads.values() if each.listed(only_open)]
-        if kind == "results":
-            found = [each for each in found if each.matches(asked["search_query"])]
-        else:
-            found = [each for each in found if {each.channel_id, each.handle} & set(path.split("/"))]
+    def _upload(self, video_id: str | None) -> Upload | None:
+        if video_id is None:
+            return None
+        return self.standin.uploads.get(video_id) or Upload(
+            video_id, fault=None if video_id == LASTING_VIDEO else "deleted"
+        )
+
+    def _own_fault(self, upload: Upload) -> Fault:
+        if upload.fault == "age" and self.headers["Cookie"]:
+            return None
+        return "upcoming" if upload.live == "upcoming" else upload.fault
+
+    def _listing(self, kind: str, path: str, asked: Parameters) -> Json:
+        only_open = asked.get("params") == CREATIVE_COMMONS_FILTER
+        listed = [each for each in self.standin.uploads.values() if each.listed(only_open)]
         start = int(asked.get("start", 0))
-        end = start + pages.RESULTS_A_PAGE
-        following = f"{self.standin.endpoint}{path}?{urlencode(asked | {'start': end})}" if end < len(found) else None
-        return {"id": kind, "entries": [*map(pages.list_entry, found[start:end])], "next": following}
+        if kind == "results":
+            found = [each for each in listed if each.matches(asked["query"])]
+            return pages.search_results(found, start, lambda end: json.dumps({"start": str(end)}))
+        channel_id = asked.get("browseId") or path.split("/")[2]
+        found = [each for each in listed if each.channel_id == channel_id]
+        return pages.channel_videos(found, start, lambda end: json.dumps({"browseId": channel_id, "start": str(end)}))
 
     def _send_media(self, upload: Upload, track: int) -> None:
+        fault = self.standin.block or upload.fault
+        if fault == "media-portal":
+            return self._send(faults.PORTAL)
         audio = upload.offered_tracks()[track].audio
         whole = audio.read_bytes() if isinstance(audio, Path) else audio
         wanted = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"] or "") if upload.ranges else None
         start, end = (int(wanted[1]), min(int(wanted[2] or len(whole)) + 1, len(whole))) if wanted else (0, len(whole))
-        if upload.forbidden:
-            upload.forbidden -= 1
+        if upload.forbidden or fault == "media-403":
+            upload.forbidden = max(0, upload.forbidden - 1)
             return self.send_error(403)
         if start >= len(whole):
             return self.send_error(416)
@@ -133,10 +179,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(whole[start:end])
         return None
 
-    def _send_json(self, status: int, value: object) -> None:
-        body = json.dumps(value).encode()
+    def _send(self, content: str | Json, status: int = 200) -> None:
+        kind, text = ("text/html", content) if isinstance(content, str) else ("application/json", json.dumps(content))
+        body = text.encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json; charset=UTF-8")
+        self.send_header("Content-Type", f"{kind}; charset=UTF-8")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -21,6 +21,15 @@ class Track:
     drc: bool = False
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """What the player says in place of playing."""
+
+    status: str
+    reason: str
+    subreason: str = ""
+
+
 @dataclass
 class Upload:
     id: str
@@ -39,8 +48,9 @@ class Upload:
 
     duration: str | None = None  # replaces the API's own text; "" leaves it out
     stale: bool = False  # search still lists it, whatever has become of it
-    fault: str | None = None  # a key of `pages.REFUSALS`, or "http-429" or "http-503"
-    license_row: bool = True  # whether the page shows a Creative Commons licence
+    translated: bool = False  # listings give its title and its channel's in English
+    fault: str | Refusal | None = None  # `faults.py` lists the names
+    license_row: str = "Creative Commons Attribution license (reuse allowed)"  # "" leaves the row out
     cuts: int = 0  # this many transfers end halfway
     content_length: bool = True  # whether a transfer declares its length
     lists_size: bool = True  # whether the page gives each format's size
@@ -56,7 +66,7 @@ class Upload:
 
     @property
     def gone(self) -> bool:
-        return self.fault in ("private", "removed")
+        return self.fault in ("private", "removed", "deleted")
 
     @property
     def handle(self) -> str:
