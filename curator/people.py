@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from curator.catalog import Transaction, clips, people
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.release.ledger import mark_leaks
+from curator.release.leaks import mark_leaks
 
 
 @dataclass(frozen=True)

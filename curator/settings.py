@@ -95,12 +95,42 @@ class Shares(Section):
         return self
 
 
+class Author(Section):
+    name: Text
+    affiliation: Text | None = None
+    orcid: Text | None = None
+
+    @field_validator("orcid")
+    @classmethod
+    def _as_link(cls, orcid: str) -> str:
+        if not (found := re.fullmatch(r"(?:(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])/?", orcid, re.I)):
+            raise ValueError("write it as 0000-0002-1825-0097.")
+        return f"https://orcid.org/{found[1].upper()}"
+
+
 class Release(Section):
     name: Text = "Whispered speech corpus"
+    authors: tuple[Author, ...] = ()
+    contact: Text | None = None
+    url: Text | None = None
+    citation: Text | None = None
     shares: Shares = Field(default_factory=Shares)
     seed: int = 0
     max_minutes_a_person: float | None = Field(default=None, gt=0)
     extra_licenses: tuple[Text, ...] = ()
+
+    @field_validator("authors", mode="before")
+    @classmethod
+    def _names_or_tables(cls, authors: Any) -> Any:
+        is_list = isinstance(authors, list | tuple)
+        return [{"name": each} if isinstance(each, str) else each for each in authors] if is_list else authors
+
+    @field_validator("url")
+    @classmethod
+    def _a_web_address(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://\S+", url):
+            raise ValueError("it should be a whole address that starts with https://.")
+        return url
 
     @field_validator("extra_licenses")
     @classmethod

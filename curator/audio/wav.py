@@ -4,6 +4,7 @@ import wave
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +56,12 @@ def read_span(path: Path, start: int, end: int) -> Pcm:
 
 def write_blocks(path: Path, blocks: Iterable[Pcm]) -> int:
     """Write the blocks as one WAV and return its length in samples."""
-    with path.open("wb") as stream, wave.open(stream, "wb") as writer:
+    with path.open("wb") as stream:
+        return write_stream(stream, blocks)
+
+
+def write_stream(stream: BinaryIO, blocks: Iterable[Pcm]) -> int:
+    with wave.open(stream, "wb") as writer:
         writer.setparams((1, 2, RATE, 0, "NONE", ""))
         for block in blocks:
             writer.writeframesraw(block.tobytes())

@@ -1,6 +1,7 @@
-"""`export`, `verify` and `rebuild`."""
+"""`export`, `verify`, `rebuild` and `discard`."""
 
 import shlex
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +10,8 @@ import click
 
 from curator.cli.context import named_folder, open_project
 from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.errors import CuratorError
-from curator.progress import next_step, say
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
@@ -34,9 +35,10 @@ def _sides(context: click.Context, option: click.Parameter, given: tuple[str, ..
     "--format",
     "formats",
     multiple=True,
-    type=click.Choice(["lhotse", "audformat"], case_sensitive=False),
-    help="Add manifests for this library, over the same WAVs. Repeat it for both.",
+    type=click.Choice(["datasets", "lhotse", "kaldi", "textgrid", "audformat"], case_sensitive=False),
+    help="Add files for this tool. Only `datasets` copies audio: a file for each utterance. Repeat it for several.",
 )
+@click.option("--transcripts", is_flag=True, help="First transcribe the utterances that have no transcript yet.")
 @click.option("--no-audio", is_flag=True, help="Write ids, spans and fingerprints only, for `curator rebuild`.")
 @click.option(
     "--settle",
@@ -51,6 +53,7 @@ def export(
     dry_run: bool,
     without: tuple[str, ...],
     formats: tuple[str, ...],
+    transcripts: bool,
     no_audio: bool,
     settle: dict[str, str],
     with_scores: bool,
@@ -58,73 +61,91 @@ def export(
     """Write what both auditors accepted to releases/VERSION, split by person.
 
     It first screens the accepted clips that are unscreened and rechecks licence evidence over 30 days old.
-    It lists what it leaves out, and why. A release is never overwritten, and a person never changes split.
+    It lists what it leaves out and why, and how pure the rest is.
+    A release is never overwritten, and a person never changes split.
     """
-    from curator.release import export as stage
-    from curator.release import ledger
-    from curator.release.selection.draft import draft_release
-    from curator.release.selection.plan import refuse_short_languages
-    from curator.rules.languages import language_code
+    from curator.release import export as use_case
 
     if with_scores and (no_audio or dry_run):
         raise click.UsageError("--baseline needs a release with audio: leave out --no-audio and --dry-run.")
-    project = open_project()
-    languages = {language_code(name, project.settings.languages) for each in without for name in each.split(",")}
-    folder, draft = project.releases / version, None
-    with project.exclusive(ledger.LOCK):
-        if version not in ledger.recover(project):
-            stage.refuse_version(project, version)
-            draft = draft_release(project, languages, settle, dry_run)
-            _show(draft, [code for code in project.settings.languages if code not in languages])
-            refuse_short_languages(draft.plan)
-            if dry_run:
-                draft.failures.raise_if_any()
-                return next_step("run it again without --dry-run to write this release.")
-            stage.write_release(project, version, draft, not no_audio, formats)
-        project.back_up()
+    done = use_case.export(
+        open_project(),
+        version,
+        without=without,
+        formats=formats,
+        audio=not no_audio,
+        transcripts=transcripts,
+        settle=settle,
+        dry_run=dry_run,
+        on_draft=_show,
+        reporter=TerminalReporter(),
+    )
+    if done.release is None:
+        fail_if_any(done.failures)
+        return next_step("run it again without --dry-run to write this release.")
+    folder = done.release.path
     say(f"Wrote and verified {folder}.")
     if with_scores:
         from curator.cli.baseline import run_baseline
 
         say(f"Its scores are in {run_baseline(folder)}.")
-    if draft:
-        draft.failures.raise_if_any(f"Release {version} holds the rest. Mend those, then export a new version.")
+    fail_if_any(done.failures, f"Release {version} holds the rest. Mend those, then export a new version.")
     place = shlex.quote(str(folder))
     if no_audio:
         return next_step(f"share it. Its recipients run `curator rebuild {place} OUT`.")
     return next_step("read its DATASHEET.md" + ("." if with_scores else f", then `curator baseline {place}`."))
 
 
-def _show(draft: "Draft", languages: list[str]) -> None:
-    from curator.release.documents.attribution import lacks_credit
+def _show(draft: "Draft") -> None:
     from curator.release.schema import SPLITS
     from curator.rules.spans import RATE
 
-    clips, plan = draft.snapshot.clips, draft.plan
-    if plan.left_out:
-        for part in plan.left_out:
-            why = ": ".join(filter(None, [part.reason, part.detail]))
-            print_line(f"Left out {clock(part.samples / RATE)} of {part.clip} ({clips[part.clip].name}): {why}")
-        print_line()
+    plan = draft.plan
+    for part in plan.left_out:
+        why = ": ".join(filter(None, [part.reason, part.detail]))
+        print_line(
+            f"Left out {clock(part.samples / RATE)} of {part.clip} ({draft.corpus.clips[part.clip].name}): {why}"
+        )
     if not plan.placed:
-        raise CuratorError("Every accepted clip is left out, so there is nothing to export.", "Mend the causes above.")
+        return
+    if plan.left_out:
+        print_line()
     cells = defaultdict(list)
     for placed in plan.placed:
-        cells[placed.cut.language, placed.split].append(placed)
+        cells[placed.clip.language, placed.split].append(placed)
 
     def cell(language: str, split: str) -> str:
-        seconds = sum(placed.cut.kept_samples for placed in cells[language, split]) / RATE
-        people = len({placed.person for placed in cells[language, split]})
+        seconds = sum(placed.seconds for placed in cells[language, split])
+        people = len({placed.clip.person for placed in cells[language, split]})
         return f"{clock(seconds)}, {counted(people, 'person', 'people')}"
 
     present = sorted({language for language, _ in cells})
     print_table(["language", *SPLITS], [[code, *(cell(code, split) for split in SPLITS)] for code in present])
-    if absent := [code for code in languages if code not in present]:
-        say(f"Not in this release, having no accepted clip that may ship: {', '.join(absent)}.")
-    shipping = [clips[placed.cut.id] for placed in plan.placed]
-    if unnamed := [clip.name for clip in shipping if lacks_credit(clip.license, clip.creator)]:
-        say(f"CC BY asks you to name the creator, and none is on record for {counted(len(unnamed), 'clip')},")
-        say(f"such as {unnamed[0]}. Give it with `curator add --creator`, unless the source names nobody.")
+    _show_purity(draft)
+
+
+def _show_purity(draft: "Draft") -> None:
+    from curator.release.purity.summary import Summary
+
+    summary = Summary(draft.purity)
+    tables = {
+        "Seconds cut, by reason:": summary.cuts(),
+        "Seconds that ship, though the machine takes them for something other than whisper:": summary.suspect(),
+    }
+    if summary.estimate:
+        tables["What the auditors had to cut from the random excerpts that both heard:"] = summary.excerpts()
+    for title, table in tables.items():
+        if table.rows:
+            print_line()
+            print_line(title)
+            print_table([name.lower() for name in table.header], table.rows)
+    print_line()
+    if not summary.estimate:
+        print_line("Purity is not measured: no random excerpt is on record as heard by two auditors.")
+    if seconds := summary.seconds_cut_for_language:
+        print_line(f"{clock(seconds)} was cut by Whisper's idea of the language, which can flatter a Whisper baseline.")
+    lacking = [f"{name} (not on {counted(count, 'clip')})" for name, count in summary.missing_checks.items()]
+    print_line(f"Checks that did not run: {', '.join(lacking)}." if lacking else "Every check ran on every clip.")
 
 
 @click.command()
@@ -133,21 +154,24 @@ def _show(draft: "Draft", languages: list[str]) -> None:
 def verify(release: Path, as_json: bool) -> None:
     """Check a release's hashes, audio, licences and splits.
 
-    It needs no project, and names every changed, missing or stray file. The scores/ folder is not checked.
+    It needs no project, and names every changed, missing or stray file.
+    A release also fails once a merge or a copy has shown that one voice is in two of its splits.
     """
+    from curator.release import verify as use_case
     from curator.release.layout import RESTORE
-    from curator.release.verify import verify_release
 
     release = _located(release)
-    found = verify_release(release)
+    found = use_case.verify(release, named_folder(), reporter=TerminalReporter())
+    faults = [*found.faults, *found.leaks]
     if as_json:
-        facts = {"version": found.record.version, "files": len(found.entries), "ok": not found.faults}
-        print_json(facts | {"faults": found.faults, "notices": found.notices})
+        facts = {"version": found.record.version, "files": len(found.entries), "ok": found.ok}
+        print_json(facts | {"faults": faults, "notices": found.notices})
     else:
-        for line in [*found.faults, *(f"Notice: {notice}" for notice in found.notices)]:
+        for line in [*faults, *(f"Notice: {notice}" for notice in found.notices)]:
             print_line(line)
-    if found.faults:
-        raise CuratorError(f"{release} has {counted(len(found.faults), 'fault')}.", RESTORE)
+    if not found.ok:
+        hint = RESTORE if found.faults else "Use a later version: `curator export` says how to settle the leak."
+        raise CuratorError(f"{release} has {counted(len(faults), 'fault')}.", hint)
     if not as_json:
         seconds = sum(entry.seconds for entry in found.entries)
         print_line(f"Release {found.record.version} is sound: {counted(len(found.entries), 'WAV')}, {clock(seconds)}.")
@@ -185,12 +209,12 @@ def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | 
     OUT is a release that holds the first two kinds. Run again, it tries only what OUT lacks.
     In a project, it also uses the files that were added there.
     """
-    from curator.release.rebuild import Match, rebuild_release
-    from curator.release.sources import sources_for
+    from curator.release import rebuild as use_case
+    from curator.release.rebuild import Match
 
-    release = _located(release)
-    with sources_for(release, named_folder(), places, cookies) as sources:
-        results = rebuild_release(release, out, sources)
+    results = use_case.rebuild(
+        _located(release), out, places=places, cookies=cookies, folder=named_folder(), reporter=TerminalReporter()
+    )
     rows = [[result.entry.path, result.entry.name, str(result.match), result.cause] for result in results]
     header = ["path", "name", "result", "cause"]
     if as_json:
@@ -204,3 +228,27 @@ def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | 
         hint = "Run it again to retry those, with `--sources FOLDER` for any that you have as files."
         raise CuratorError(f"{counted(lacking, 'WAV')} could not be rebuilt; {rest}.", hint)
     next_step(f"`curator baseline {shlex.quote(str(out))}` scores it.")
+
+
+@click.command()
+@click.argument("version")
+@click.option("--yes", is_flag=True, help="State that it was never shared, and delete it without asking.")
+def discard(version: str, yes: bool) -> None:
+    """Delete a release that was never shared, and free its people's splits.
+
+    Its scores go with it, and its version can be used again. If anyone has a copy, keep it:
+    a later release could test on people whom their models have learned.
+    """
+    from curator.release import discard as use_case
+
+    def confirm(folder: Path | None) -> bool:
+        say(f"This deletes {folder}, with its scores." if folder else f"Release {version} is no longer in releases/.")
+        say("Its people may then change split, so discard it only if nobody has a copy or has trained on it.")
+        return yes or (sys.stdin.isatty() and click.confirm("Was it never shared", err=True))
+
+    done = use_case.discard(open_project(), version, confirm=confirm, reporter=TerminalReporter())
+    if done is None:
+        say("Nothing was deleted.")
+        return next_step(f"`curator discard {version} --yes` discards it.")
+    say(f"Discarded release {version}, which frees the splits of {counted(len(done.freed), 'person', 'people')}.")
+    return next_step(f"`curator export {version} --dry-run` shows the new splits.")

@@ -8,7 +8,7 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.output import print_line
-from curator.progress import next_step, say
+from curator.cli.terminal import TerminalReporter, next_step, say
 from curator.text import counted
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
     Scores that used their audio are marked, and the copies that it can't reach are listed.
     """
     from curator.release import ledger
+    from curator.release.leaks import mark_leaks
     from curator.withdrawal import erase as stage
     from curator.withdrawal.find import find_traces, mentions
 
@@ -33,7 +34,7 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
     with project.exclusive(ledger.LOCK):
         if stage.already_withdrawn(project, person):
             return say(f"{person} has already been withdrawn.")
-        ledger.recover(project)
+        ledger.recover(project, TerminalReporter())
         traces = find_traces(project, person, keep)
         _preview(traces)
         if not yes and not (sys.stdin.isatty() and click.confirm("Delete all this? It can't be undone", err=True)):
@@ -41,7 +42,7 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
             spared = "".join(f" --keep {shlex.quote(clip)}" for clip in keep)
             return next_step(f"`curator withdraw {traces.person}{spared} --yes` deletes it.")
         failures = stage.withdraw_person(project, traces)
-        ledger.mark_leaks(project)
+        mark_leaks(project)
     for path in mentions(project, traces.names | traces.credits):
         print_line(f"Still holds their name: {path}")
     say(f"Withdrew {traces.person}.")

@@ -1,41 +1,56 @@
-"""Write every file that follows from the manifest and the record, so that a withdrawal can write them again."""
+"""Write every file that follows from a release's contents, so that a withdrawal or a rebuild can write them again."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curator.files import sha256_of
 from curator.release import layout
-from curator.release.documents import attribution, datasheet
-from curator.release.formats import croissant, loaders
-from curator.release.schema import Entry, Fingerprint, Record
+from curator.release.documents import attribution, card, citation, datasheet
+from curator.release.formats import croissant, huggingface, optional
+from curator.release.schema import Contents, Entry, Fingerprint, TableVersion
 
 
 def write_contents(
-    release: Path,
-    record: Record,
-    entries: Sequence[Entry],
-    fingerprints: Iterable[Fingerprint],
-    trusted: Mapping[str, str],
-) -> None:
-    """Write all but the audio and the runner, and end with the checksums.
+    release: Path, contents: Contents, fingerprints: Iterable[Fingerprint], runner: Mapping[str, str]
+) -> Contents:
+    """Write all but the audio and the runner, end with the checksums, and return the contents with their hashes.
 
-    `trusted` holds the hashes of the runner's files. Nothing else is hashed unless it was just written,
+    `runner` holds the hashes of the runner's files. Nothing else is hashed unless it was just written,
     so writing a release again can't make a changed or stray file pass.
     """
-    layout.write_record(release, record)
-    paths = {entry.path for entry in entries}
+    tables = {layout.UTTERANCES: contents.utterances, layout.PURITY: contents.purity}
+    versions = {
+        name: TableVersion(sha256=layout.lines_hash(tables[name])) for name in tables if name in contents.record.tables
+    }
+    contents = replace(contents, record=contents.record.model_copy(update={"tables": versions}))
+    layout.write_record(release, contents.record)
+    paths = {entry.path for entry in contents.entries}
     layout.write_lines(release / layout.FINGERPRINTS, (row for row in fingerprints if row.path in paths))
-    written = [
-        *attribution.write_attribution(release, record, entries),
-        *datasheet.write_datasheet(release, record, entries),
-        *croissant.write_croissant(release, record, entries),
-        *loaders.write_loader_files(release, record, entries),
+    for name in versions:
+        layout.write_lines(release / name, tables[name])
+    written = [layout.RECORD, layout.FINGERPRINTS, layout.MANIFEST, *versions]
+    for write in (attribution.write, datasheet.write, card.write, citation.write, croissant.write, huggingface.write):
+        written += write(release, contents)
+    layout.write_lines(release / layout.MANIFEST, contents.entries)
+    written += optional.write(release, contents)
+    wavs = {entry.path: entry.sha256 for entry in contents.entries if contents.record.audio}
+    layout.write_checksums(release, {**runner, **wavs, **{path: sha256_of(release / path) for path in written}})
+    return contents
+
+
+def reduced_to(contents: Contents, entries: Sequence[Entry]) -> Contents:
+    """Keep what belongs to these WAVs. A rebuilt one can be a little shorter than its original."""
+    lengths, clips = {entry.path: entry.seconds for entry in entries}, {entry.clip for entry in entries}
+    utterances = [
+        row.model_copy(update={"end": min(row.end, lengths[row.path])})
+        for row in contents.utterances
+        if row.start < lengths.get(row.path, 0)
     ]
-    layout.write_lines(release / layout.MANIFEST, entries)
-    written += [layout.RECORD, layout.FINGERPRINTS, layout.MANIFEST]
-    wavs = {entry.path: entry.sha256 for entry in entries if record.audio}
-    layout.write_checksums(release, {**trusted, **wavs, **{path: sha256_of(release / path) for path in written}})
+    record = contents.record.model_copy(update={"manifest_sha256": layout.lines_hash(entries)}, deep=True)
+    return Contents(record, entries, utterances, [row for row in contents.purity if row.clip in clips])
 
 
-def runner_hashes(checksums: Mapping[str, str]) -> dict[str, str]:
+def runner_hashes(release: Path) -> dict[str, str]:
+    checksums = layout.read_checksums(release)
     return {path: sha256 for path, sha256 in checksums.items() if path.startswith(f"{layout.RUNNER}/")}

@@ -1,129 +1,122 @@
-"""Write a drafted release: build it beside its place, verify it, then rename it in."""
+"""Export a release: plan it, build it beside its place, verify it, record it, and then rename it in."""
 
-import base64
+import re
 import shutil
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version as installed_version
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-import baseline
-from curator import timestamps
-from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import releases
 from curator.errors import CuratorError
-from curator.files import sha256_of
-from curator.progress import track
 from curator.project import ProjectFolder
-from curator.release import contents, layout, ledger, pieces
-from curator.release.documents.history import gather_history
-from curator.release.schema import SPLITS, Entry, Fingerprint, Record
-from curator.release.selection.draft import Draft
-from curator.release.selection.plan import Placed
-from curator.release.verify import verify_release
-from curator.screening.stored import read_screening
-from curator.workers import core_count
+from curator.release import ledger
+from curator.release.leaks import leaks_among, mark_leaks
+from curator.release.reader import Release
+from curator.release.schema import FORMATS, Contents
+from curator.release.selection.corpus import read_corpus
+from curator.release.selection.draft import Draft, draft_release
+from curator.release.selection.notices import notices
+from curator.release.selection.plan import refuse_incomplete
+from curator.release.verify import check_files
+from curator.release.writing import Options, write_release
+from curator.reporting import SILENT, Failure, Reporter
+from curator.rules.languages import language_code
+
+VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
 
 
-def refuse_version(project: ProjectFolder, version: str) -> None:
-    if not ledger.VERSION.fullmatch(version):
+@dataclass(frozen=True)
+class Exported:
+    release: Release | None  # None after a dry run
+    failures: tuple[Failure, ...] = ()  # the release holds all but these
+
+
+def export(
+    project: ProjectFolder,
+    version: str,
+    *,
+    without: Iterable[str] = (),
+    formats: Iterable[str] = (),
+    audio: bool = True,
+    transcripts: bool = False,
+    settle: Mapping[str, str] | None = None,
+    dry_run: bool = False,
+    on_draft: Callable[[Draft], None] = lambda draft: None,
+    reporter: Reporter = SILENT,
+) -> Exported:
+    """Write what the auditors accepted to releases/VERSION. `on_draft` sees the plan before it is carried out."""
+    languages = {language_code(name, project.settings.languages) for name in _listed(without)}
+    options = Options(version, audio, _known_formats(formats), transcripts)
+    folder = project.releases / version
+    with project.exclusive(ledger.LOCK):
+        if version in ledger.recover(project, reporter):
+            mark_leaks(project)
+            project.back_up()
+            return Exported(Release(folder))
+        _refuse_version(project, version)
+        draft = draft_release(project, languages, settle or {}, dry_run, reporter)
+        on_draft(draft)
+        for notice in notices(draft, project.settings):
+            reporter.note(notice)
+        refuse_incomplete(draft.plan)
+        if dry_run:
+            return Exported(None, tuple(draft.failures))
+        # It is recorded first, so that no release is ever seen whose people could still move.
+        _build(project, draft, options, reporter).rename(folder)
+        mark_leaks(project)
+    return Exported(Release(folder), tuple(draft.failures))
+
+
+def _listed(given: Iterable[str]) -> list[str]:
+    return [name.strip() for each in ([given] if isinstance(given, str) else given) for name in each.split(",")]
+
+
+def _known_formats(formats: Iterable[str]) -> list[str]:
+    names = sorted({name.lower() for name in _listed(formats)})
+    if unknown := [name for name in names if name not in FORMATS]:
+        raise CuratorError(f"There is no format `{unknown[0]}`.", f"The formats are {', '.join(FORMATS)}.")
+    return names
+
+
+def _refuse_version(project: ProjectFolder, version: str) -> None:
+    if not VERSION.fullmatch(version):
         raise CuratorError(f"`{version}` can't name a release.", "Use letters, digits, dots and dashes, as in 1.0.")
     project.releases.mkdir(exist_ok=True)
     if any(folder.name.lower() == version.lower() for folder in project.releases.iterdir()):
-        raise CuratorError(f"Release {version} already exists, and a release never changes.", "Choose a new version.")
+        hint = f"Choose a new version or, if it was never shared, run `curator discard {version}`."
+        raise CuratorError(f"Release {version} already exists, and a release never changes.", hint)
 
 
-def write_release(project: ProjectFolder, version: str, draft: Draft, audio: bool, formats: Sequence[str]) -> Path:
-    staging = ledger.building(project, version)
+def _build(project: ProjectFolder, draft: Draft, options: Options, reporter: Reporter) -> Path:
+    staging = ledger.staging_for(project, options.version)
     try:
-        entries = _write_audio(project, draft, staging, audio)
-        record = _record(project, version, draft, entries, audio, formats)
-        _refuse_changed_version(project, record)
-        contents.write_contents(staging, record, entries, _fingerprints(project, draft, entries), _copy_runner(staging))
-        if faults := verify_release(staging).faults:
+        contents = write_release(project, draft, options, staging, reporter)
+        if faults := check_files(staging, reporter=reporter).faults:
             hint = "Run this again. If two clips hold the very same sound, have an auditor exclude it from one."
             raise CuratorError("\n".join(["The new release failed its checks:", *faults]), hint)
-        ledger.record_release(project, record, entries, draft.plan.settlements)
+        _record(project, contents, draft)
     except BaseException:
         if not ledger.is_recorded(project, staging):
             shutil.rmtree(staging, ignore_errors=True)
         raise
-    # It was recorded first, so that no release is ever seen whose people could still move.
-    return staging.rename(project.releases / version)
+    return staging
 
 
-def _write_audio(project: ProjectFolder, draft: Draft, staging: Path, audio: bool) -> list[Entry]:
-    for split in SPLITS:
-        (staging / split).mkdir(parents=True)
-
-    def write(placed: Placed) -> list[Entry]:
-        clip, evidence = draft.snapshot.clips[placed.cut.id], draft.snapshot.evidence.get(placed.cut.id)
-        with project.reading() as db:
-            heard = read_screening(db, clip.id)
-        assert heard  # the gate lets no unscreened clip through
-        source, written = project.store.path(clip.id), []
-        for span in placed.cut.kept:
-            path = pieces.piece_path(placed, span)
-            sha256 = pieces.write_piece(source, clip, span, staging / path, audio)
-            written.append(pieces.describe(placed, span, sha256, clip, evidence, heard))
-        return written
-
-    placed = draft.plan.placed
-    with ThreadPoolExecutor(core_count()) as threads:
-        rows = [row for each in track(threads.map(write, placed), "Writing", len(placed)) for row in each]
-    for split in () if audio else SPLITS:
-        (staging / split).rmdir()
-    return rows
-
-
-def _fingerprints(project: ProjectFolder, draft: Draft, entries: Sequence[Entry]) -> Iterator[Fingerprint]:
-    """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
-    for entry in entries:
-        is_whole = entry.span == (0, draft.snapshot.clips[entry.clip].samples)
-        with project.reading() as db:
-            known = releases.fingerprint_of(db, entry.clip) if is_whole else None
-        packed = known or fingerprint_wav(project.store.path(entry.clip), *entry.span)
-        yield Fingerprint(path=entry.path, base64=base64.b64encode(packed).decode())
-
-
-def _copy_runner(staging: Path) -> dict[str, str]:
-    """Copy the contents alone, since an installed package may be read-only, and return the hashes."""
-    source, hashes = Path(baseline.__file__).parent, {}
-    for name in layout.files_in(source):
-        if not Path(name).name.startswith("."):
-            copy = staging / layout.RUNNER / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source / name, copy)
-            hashes[f"{layout.RUNNER}/{name}"] = sha256_of(copy)
-    return hashes
-
-
-def _record(
-    project: ProjectFolder, version: str, draft: Draft, entries: Sequence[Entry], audio: bool, formats: Sequence[str]
-) -> Record:
-    settings = project.settings.release
-    shares = {split: getattr(settings.shares, split) for split in SPLITS}
-    return Record(
-        version=version,
-        name=settings.name,
-        created_at=timestamps.now(),
-        made_by=f"asmr-curator {installed_version('asmr-curator')}",
-        project=project.id,
-        audio=audio,
-        formats=sorted(set(formats)),
-        shares={split: round(100 * share / sum(shares.values()), 2) for split, share in shares.items()},
-        seed=settings.seed,
-        max_minutes_a_person=settings.max_minutes_a_person,
-        extra_licenses=list(settings.extra_licenses),
-        manifest_sha256=layout.manifest_hash(entries),
-        history=gather_history(project, version, draft, entries),
-    )
-
-
-def _refuse_changed_version(project: ProjectFolder, record: Record) -> None:
-    """A release that was moved away or deleted may be made again, but only as it was."""
-    with project.reading() as db:
-        earlier = releases.recorded_releases(db).get(record.version)
-    if earlier and earlier.manifest_sha256 != record.manifest_sha256:
-        message = f"Release {record.version} was exported on {earlier.created_at[:10]} with other contents."
-        raise CuratorError(message, "Someone may hold that copy, so choose a new version.")
+def _record(project: ProjectFolder, contents: Contents, draft: Draft) -> None:
+    """Record the release, unless its version or its people are no longer as it was planned for."""
+    new = ledger.as_recorded(contents.record)
+    with project.changing() as db:
+        # A release that was moved away or deleted may be made again, but only as it was.
+        earlier = releases.recorded_releases(db).get(new.version, new)
+        same_utterances = earlier.utterances_sha256 in (None, new.utterances_sha256)
+        if earlier.manifest_sha256 != new.manifest_sha256 or not same_utterances:
+            message = f"Release {new.version} was exported on {earlier.created_at[:10]} with other contents."
+            hint = f"Someone may hold that copy, so choose a new version. If not, run `curator discard {new.version}`."
+            raise CuratorError(message, hint)
+        ledger.record_release(db, contents.record, contents.entries)
+        releases.record_settlements(db, draft.plan.settlements)
+        now = read_corpus(db)
+        clashes = [group for group in now.groups() if len(group.sides) > 1]
+        if leaks_among(now, contents.entries) or clashes:
+            message = "People were merged or linked during the export, so it would have put one voice in two splits."
+            raise CuratorError(message, "Nothing was released. Run this again.")

@@ -12,10 +12,12 @@ from pydantic import ValidationError
 
 from curator.errors import CuratorError
 from curator.files import replacing
-from curator.release.schema import FORMAT, Entry, Record, Stored
+from curator.release.schema import FORMAT, TABLE_FORMAT, Contents, Entry, PurityRow, Record, Stored, UtteranceRow
 
 MANIFEST = "manifest.jsonl"
 RECORD = "release.json"
+UTTERANCES = "utterances.jsonl"
+PURITY = "purity.jsonl"
 CHECKSUMS = "SHA256SUMS"
 FINGERPRINTS = "fingerprints.jsonl"
 SCORES = "scores"
@@ -28,6 +30,20 @@ RESTORE = "Get the release again from whoever made it."
 Model = TypeVar("Model", bound=Stored)
 
 
+def releases_in(folder: Path) -> list[Path]:
+    return [record.parent for record in sorted(folder.glob(f"[!.]*/{RECORD}"))]
+
+
+def projects_near(release: Path, folder: Path | None) -> list[Path]:
+    """Return the project that the user named or is in, and the one that the release is in."""
+    here = [folder] if folder else [Path.cwd(), *Path.cwd().parents]
+    around = [*release.absolute().parents, *release.resolve().parents]
+    nearest = (
+        next((root.resolve() for root in roots if (root / "curator.toml").is_file()), None) for roots in (here, around)
+    )
+    return list(dict.fromkeys(filter(None, nearest)))
+
+
 def read_record(release: Path) -> Record:
     if not (release / RECORD).is_file():
         hint = "Name a release's folder, such as releases/1.0."
@@ -35,7 +51,19 @@ def read_record(release: Path) -> Record:
     data = _bytes(release / RECORD)
     if (found := _parsed(_Versioned, data, str(release / RECORD)).format) > FORMAT:
         raise CuratorError(f"{release} is in format {found}, from a newer version.", "Upgrade asmr-curator.")
-    return _parsed(Record, data, str(release / RECORD))
+    record = _parsed(Record, data, str(release / RECORD))
+    for name, table in record.tables.items():
+        if table.format > TABLE_FORMAT:
+            message = f"{release / name} is in format {table.format}, from a newer version."
+            raise CuratorError(message, "Upgrade asmr-curator.")
+    return record
+
+
+def read_contents(release: Path) -> Contents:
+    record = read_record(release)
+    utterances = read_lines(release / UTTERANCES, UtteranceRow) if UTTERANCES in record.tables else []
+    purity = read_lines(release / PURITY, PurityRow) if PURITY in record.tables else []
+    return Contents(record, read_manifest(release), utterances, purity)
 
 
 def write_record(release: Path, record: Record) -> None:
@@ -102,8 +130,12 @@ def write_checksums(release: Path, checksums: Mapping[str, str]) -> None:
     write_text(release / CHECKSUMS, "".join(f"{checksums[path]}  {path}\n" for path in sorted(checksums)))
 
 
-def manifest_hash(entries: Iterable[Entry]) -> str:
-    return hashlib.sha256(b"".join(_as_lines(entries))).hexdigest()
+def lines_hash(rows: Iterable[Stored]) -> str:
+    """Return the hash of the file that `write_lines` makes of these rows."""
+    digest = hashlib.sha256()
+    for line in _as_lines(rows):
+        digest.update(line)
+    return digest.hexdigest()
 
 
 class _Versioned(Stored):

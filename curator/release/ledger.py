@@ -1,47 +1,36 @@
 """Keep the catalog's list of releases and the releases/ folder in step, whatever was killed or restored."""
 
-import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from curator.catalog import releases
+from curator.catalog import Transaction, releases
+from curator.catalog.releases import Labels, RecordedRelease, ReleasedClip
 from curator.errors import CuratorError
-from curator.progress import say
 from curator.project import ProjectFolder
-from curator.release import layout, scores
+from curator.release import layout
 from curator.release.schema import Entry, Record
-from curator.release.selection.snapshot import take_snapshot
-from curator.release.splits.groups import distinct
+from curator.reporting import SILENT, Reporter
 
 LOCK = "export or withdrawal"
-VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
 
 
-def building(project: ProjectFolder, version: str) -> Path:
+def staging_for(project: ProjectFolder, version: str) -> Path:
     return project.releases / f".{version}.part"
 
 
-def local_releases(project: ProjectFolder) -> Iterator[Path]:
-    return (record.parent for record in sorted(project.releases.glob(f"[!.]*/{layout.RECORD}")))
+def as_recorded(record: Record) -> RecordedRelease:
+    utterances = record.tables.get(layout.UTTERANCES)
+    return RecordedRelease(record.version, record.created_at, record.manifest_sha256, utterances and utterances.sha256)
 
 
-def record_release(
-    project: ProjectFolder, record: Record, entries: Sequence[Entry], settlements: Mapping[str, str]
-) -> None:
-    placed = [
-        {
-            "clip_id": clip,
-            "split": parts[0].split,
-            "samples": sum(part.samples for part in parts),
-            "wav_sha256s": [part.sha256 for part in parts],
-        }
-        for clip, parts in layout.by_clip(entries).items()
-    ]
-    with project.writing() as db:
-        releases.record_release(db, record.version, record.created_at, record.manifest_sha256, placed)
-        releases.tie_people(db, {entry.person: entry.split for entry in entries})
-        releases.record_settlements(db, settlements)
+def record_release(db: Transaction, record: Record, entries: Sequence[Entry]) -> None:
+    placed = []
+    for clip, parts in layout.by_clip(entries).items():
+        first, samples, hashes = parts[0], sum(part.samples for part in parts), [part.sha256 for part in parts]
+        labels = Labels(first.language, first.person, first.license)
+        placed.append((ReleasedClip(record.version, clip, first.split, samples, hashes), labels))
+    releases.record_release(db, as_recorded(record), placed)
 
 
 def is_recorded(project: ProjectFolder, staging: Path) -> bool:
@@ -55,7 +44,7 @@ def is_recorded(project: ProjectFolder, staging: Path) -> bool:
     return recorded is not None and recorded.created_at == record.created_at
 
 
-def recover(project: ProjectFolder) -> list[str]:
+def recover(project: ProjectFolder, reporter: Reporter = SILENT) -> list[str]:
     """Finish or clear what an interrupted export left, and return the versions finished. Call it under the lock."""
     with project.reading() as db:
         recorded = releases.recorded_releases(db)
@@ -64,31 +53,18 @@ def recover(project: ProjectFolder) -> list[str]:
         version = staging.name[1:].removesuffix(".part")
         if is_recorded(project, staging) and not (project.releases / version).exists():
             staging.rename(project.releases / version)
-            say(f"Finished release {version}, whose export was interrupted at its last step.")
+            reporter.note(f"Put release {version} in its place, after an interruption at the last step.")
             finished.append(version)
         else:
             shutil.rmtree(staging)
-    for folder in local_releases(project):
+    for folder in layout.releases_in(project.releases):
         # A catalog from an older backup lacks a release, and its clips and people may come back at any later time.
         try:
-            record_release(project, layout.read_record(folder), layout.read_manifest(folder), {})
+            record, entries = layout.read_record(folder), layout.read_manifest(folder)
         except CuratorError:
-            if folder.name not in recorded:
-                raise
+            if folder.name in recorded:
+                continue
+            raise
+        with project.writing() as db:
+            record_release(db, record, entries)
     return finished
-
-
-def mark_leaks(project: ProjectFolder) -> None:
-    """Mark the scores of each local release that holds one voice in two splits, and clear marks that no longer hold."""
-    with project.reading() as db:
-        groups = take_snapshot(db).corpus.groups()
-        released = releases.released_clips(db)
-    suspects = [group for group in distinct(groups) if len(group.released_in) > 1]
-    for folder in local_releases(project):
-        leaks = []
-        for group in suspects:
-            members = {member.id for member in group.members}
-            sides = {row.split for row in released if row.version == folder.name and row.person_id in members}
-            if len(sides) > 1:
-                leaks.append(f"{' and '.join(sorted(members))} are linked, in {' and '.join(sorted(sides))}")
-        scores.mark_leak(folder, "; ".join(leaks) + ". Score a later release." if leaks else None)

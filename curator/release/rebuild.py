@@ -13,17 +13,19 @@ from curator import timestamps
 from curator.audio import fingerprint, wav
 from curator.errors import CuratorError
 from curator.files import sha256_of
-from curator.progress import track
-from curator.release import contents, layout
+from curator.release import layout, scores
+from curator.release.contents import reduced_to, runner_hashes, write_contents
 from curator.release.pieces import copy_span
 from curator.release.schema import SPLITS, Entry, Fingerprint, Rebuilding, Record
-from curator.release.sources import Sources, convert_as_recorded
-from curator.release.verify import verify_release
+from curator.release.sources import Sources, convert_as_recorded, sources_for
+from curator.release.verify import check_files, verify
+from curator.reporting import SILENT, Reporter
 from curator.rules.spans import RATE
 from curator.workers import core_count
 from curator.youtube.errors import Blocked, Gone
 
 WORK = ".work"
+SHORTEST_TELLING_SECONDS = 4  # a shorter fingerprint may have too little in it to differ
 
 
 class Match(StrEnum):
@@ -45,21 +47,34 @@ class Rebuilt:
         return self.match in (Match.IDENTICAL, Match.EQUIVALENT)
 
 
-def rebuild_release(release: Path, out: Path, sources: Sources) -> list[Rebuilt]:
-    """Compare every WAV, and write `out` unless none matched. Run again, it keeps what did."""
-    found = verify_release(release, audio=False)
+def rebuild(
+    release: Path,
+    out: Path,
+    *,
+    places: Sequence[Path] = (),
+    cookies: Path | None = None,
+    folder: Path | None = None,
+    reporter: Reporter = SILENT,
+) -> list[Rebuilt]:
+    """Compare every WAV, and write `out` unless none matched. Run again, it keeps what did.
+
+    Sources are sought in `places`, among the files of the project in `folder` or nearby, and then on the web.
+    """
+    found = verify(release, folder, audio=False)
     if found.faults:
         raise CuratorError("\n".join([f"{release} is damaged:", *found.faults]), layout.RESTORE)
     fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
-    out = out.resolve()
+    out, sources = out.resolve(), sources_for(release, folder, places, cookies)
     staging = _staging(release, out, found.record)
     clips = list(layout.by_clip(found.entries).values())
-    maker = _Maker(staging, sources, {row.path: row.base64 for row in fingerprints})
-    results = [result for each in track(maker.make(clips), "Rebuilding", len(clips)) for result in each]
+    with sources:
+        made = _Maker(staging, sources, {row.path: row.base64 for row in fingerprints}).make(clips)
+        results = [result for each in reporter.track(made, "Rebuilding", len(clips)) for result in each]
     order = {entry.path: place for place, entry in enumerate(found.entries)}
     results.sort(key=lambda result: order[result.entry.path])
     if any(result.usable for result in results):
-        _finish(release, staging, found.record, results, fingerprints)
+        _finish(release, staging, results, fingerprints)
+        scores.write_marks(staging, found.record, found.leaks)
         staging.rename(out)
     else:
         shutil.rmtree(staging)
@@ -77,7 +92,7 @@ def _staging(release: Path, out: Path, record: Record) -> Path:
         rebuilt = (out / layout.RECORD).is_file() and layout.read_record(out).rebuilt
         if not (rebuilt and rebuilt.lacking and rebuilt.manifest_before == record.manifest_sha256):
             raise CuratorError(f"{out} is there already.", "Name a new folder.")
-        if faults := verify_release(out).faults:
+        if faults := check_files(out).faults:
             raise CuratorError(f"{out} has changed since it was rebuilt: {faults[0]}", "Name a new folder.")
         out.rename(staging)
     for folder in (*SPLITS, WORK):
@@ -126,7 +141,12 @@ class _Maker:
             return [Rebuilt(part, match, error.message) for part in parts]
         finally:
             whole.unlink(missing_ok=True)
-        return [self._compare(part) for part in parts]
+        results = [self._compare(part) for part in parts]
+        different = next((result for result in results if result.match is Match.DIFFERENT), None)
+        for place, (part, result) in enumerate(zip(parts, results, strict=True)):
+            if different and result.match is Match.EQUIVALENT and part.seconds < SHORTEST_TELLING_SECONDS:
+                results[place] = Rebuilt(part, different.match, different.cause)
+        return results
 
     def _compare(self, entry: Entry) -> Rebuilt:
         path = self.staging / entry.path
@@ -144,22 +164,22 @@ class _Maker:
         return Rebuilt(entry.model_copy(update=changed), Match.EQUIVALENT)
 
 
-def _finish(
-    release: Path, staging: Path, original: Record, results: Sequence[Rebuilt], fingerprints: Sequence[Fingerprint]
-) -> None:
+def _finish(release: Path, staging: Path, results: Sequence[Rebuilt], fingerprints: Sequence[Fingerprint]) -> None:
+    original = layout.read_contents(release)
     entries = [result.entry for result in results if result.usable]
     shutil.rmtree(staging / WORK)
     for path in set(layout.files_in(staging)) - {entry.path for entry in entries}:
         (staging / path).unlink()
-    runner = contents.runner_hashes(layout.read_checksums(release))
+    runner = runner_hashes(release)
     for path in runner:
         (staging / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(release / path, staging / path)
-    rebuilt = Rebuilding(
+    contents = reduced_to(original, entries)
+    contents.record.audio = True
+    contents.record.rebuilt = Rebuilding(
         date=timestamps.now()[:10],
-        manifest_before=original.manifest_sha256,
+        manifest_before=original.record.manifest_sha256,
         equivalent=sum(result.match is Match.EQUIVALENT for result in results),
         lacking=[result.entry.path for result in results if not result.usable],
     )
-    changed = {"audio": True, "rebuilt": rebuilt, "manifest_sha256": layout.manifest_hash(entries)}
-    contents.write_contents(staging, original.model_copy(update=changed), entries, fingerprints, runner)
+    write_contents(staging, contents, fingerprints, runner)

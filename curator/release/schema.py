@@ -1,5 +1,7 @@
 """The schema of a release's JSON files, in format 1."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,11 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from curator.rules.spans import RATE, Span
 
 FORMAT = 1
+TABLE_FORMAT = 1  # of utterances.jsonl and purity.jsonl
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
+Format = Literal["datasets", "lhotse", "kaldi", "textgrid", "audformat"]
+FORMATS: tuple[Format, ...] = get_args(Format)
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Seconds = Annotated[float, Field(ge=0, le=1_000_000)]
+Length = Annotated[float, Field(gt=0, le=1_000_000)]
+WavPath = Annotated[str, Field(pattern=r"^(train|dev|test)/[a-z0-9][a-z0-9_-]*\.wav$")]
 
 
 class Stored(BaseModel):
@@ -28,7 +35,7 @@ class Evidence(Stored):
 class Entry(Stored):
     """One line of the manifest: one WAV."""
 
-    path: str = Field(pattern=r"^(train|dev|test)/[a-z0-9][a-z0-9_-]*\.wav$")
+    path: WavPath
     clip: str = Field(pattern=r"^[a-z0-9]+$")
     name: str
     language: str
@@ -59,6 +66,46 @@ class Entry(Stored):
     @property
     def span(self) -> Span:
         return round(self.start * RATE), round(self.start * RATE) + self.samples
+
+
+class UtteranceRow(Stored):
+    """One line of utterances.jsonl. The last four are null where there is no transcript."""
+
+    id: str = Field(pattern=r"^[a-z0-9][a-z0-9-]*$")
+    path: WavPath
+    start: Seconds  # within that WAV
+    end: Seconds
+    split: Split
+    language: str
+    person: str
+    group: str
+    text: str | None = None
+    machine_made: bool | None = None
+    model: str | None = None
+    confidence: float | None = None
+
+    @property
+    def span(self) -> Span:
+        return round(self.start * RATE), round(self.end * RATE)
+
+    @property
+    def seconds(self) -> float:
+        return (self.span[1] - self.span[0]) / RATE
+
+
+class PurityRow(Stored):
+    """One line of purity.jsonl: one clip, in seconds."""
+
+    clip: str
+    language: str
+    seconds: Seconds  # of the whole recording
+    checks: list[str]
+    proposal_checks: list[str]  # those behind the cuts that its auditors were shown, if they were shown any
+    cut_as_proposed: dict[str, Seconds]  # by reason
+    cut_by_auditors: Seconds
+    suspect: dict[str, Seconds]  # what ships though the machine does not take it for whisper, by reason
+    sampled_from: Seconds
+    excerpts: list[tuple[Length, Seconds]]  # each random one that two auditors judged: its length, and how much was cut
 
 
 class Fingerprint(Stored):
@@ -114,11 +161,19 @@ class Listening(Stored):
     heard_seconds: float
 
 
+class Relabelling(Stored):
+    clip: str
+    label: Literal["language", "speaker", "licence"]
+    before: str | None  # a speaker's ids are in the manifests alone
+    after: str | None
+
+
 class Changes(Stored):
     since: str
     added: list[str]
     removed: list[str]
     recut: list[str]
+    relabelled: list[Relabelling] | None = None  # None if the earlier labels are not known
     seconds_before: float
 
 
@@ -135,6 +190,27 @@ class History(Stored):
     agreement: list[Agreement]
     listening: Listening
     changes: Changes | None
+    alike_apart: int = 0  # unsettled pairs of similar voices that earlier releases had put in different splits
+
+
+class Author(Stored):
+    name: str
+    affiliation: str | None = None
+    orcid: str | None = None
+
+
+class Publication(Stored):
+    """Who made the corpus, and where it is."""
+
+    authors: list[Author] = []
+    contact: str | None = None
+    url: str | None = None
+    citation: str | None = None
+
+
+class TableVersion(Stored):
+    format: int = TABLE_FORMAT
+    sha256: Sha256
 
 
 class Record(Stored):
@@ -156,3 +232,30 @@ class Record(Stored):
     withdrawals: list[Withdrawal] = []
     rebuilt: Rebuilding | None = None
     history: History
+    publication: Publication = Field(default_factory=Publication)
+    tables: dict[str, TableVersion] = {}  # by file name; releases from asmr-curator 0.1 have none
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All that a release's documents and formats are made from."""
+
+    record: Record
+    entries: Sequence[Entry]
+    utterances: Sequence[UtteranceRow]
+    purity: Sequence[PurityRow]
+
+    def entries_in(self, split: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.split == split]
+
+    def utterances_in(self, split: str) -> list[UtteranceRow]:
+        return [row for row in self.utterances if row.split == split]
+
+    @property
+    def transcribed(self) -> list[UtteranceRow]:
+        return [row for row in self.utterances if row.text is not None]
+
+    @property
+    def models(self) -> list[str]:
+        """Those that wrote the transcripts."""
+        return sorted({row.model for row in self.utterances if row.model})

@@ -1,9 +1,11 @@
 """Find the recording that a release's clip was cut from: among the user's files, or on the web."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,11 +15,12 @@ from curator.catalog.withdrawal import added_files
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.project import ProjectFolder, find_root
+from curator.release import layout
 from curator.release.schema import Entry
 from curator.rules import names
 from curator.rules.licenses import PERMISSION, may_ship
 from curator.rules.spans import RATE
-from curator.settings import FILE_NAME, YouTube
+from curator.settings import YouTube
 from curator.youtube.errors import Gone
 
 if TYPE_CHECKING:
@@ -31,6 +34,9 @@ class Sources(ExitStack):
         super().__init__()
         self._project = project
         self._files = [file for place in places for file in _files_at(place)]
+        self._by_name = defaultdict(list)
+        for file in self._files:
+            self._by_name[names.folded(file.name)].append(file)
         self._youtube, self._cookies = youtube, cookies
         self._hash = cache(sha256_of)
 
@@ -42,8 +48,7 @@ class Sources(ExitStack):
 
     def local(self, entry: Entry) -> Path | None:
         """Prefer the very file that was added, under any name; else take one that has its name or its video's id."""
-        name = names.folded(entry.name)
-        namesakes = [file for file in self._files if names.folded(file.name) == name]
+        namesakes = list(self._by_name[names.folded(entry.name)])
         namesakes += [file for file in self._files if entry.video_id and entry.video_id in file.name]
         candidates = [*namesakes, *self._files] if entry.source_sha256 else []
         exact = (file for file in candidates if self._hash(file) == entry.source_sha256)
@@ -76,14 +81,20 @@ class Sources(ExitStack):
 
 def sources_for(release: Path, folder: Path | None, places: Sequence[Path], cookies: Path | None) -> Sources:
     """Add the files and the settings of the project that the user is in, or else that the release is in."""
-    roots = [find_root(folder)] if folder else [Path.cwd(), *Path.cwd().parents, release.resolve().parent.parent]
-    root = next((root for root in roots if (root / FILE_NAME).is_file()), None)
-    if root is None:
+    roots = [find_root(folder)] if folder else layout.projects_near(release, None)
+    if not roots:
         return Sources(places, YouTube(), cookies)
-    project = ProjectFolder(root)
+    project = ProjectFolder(roots[0])
     with project.reading() as db:
-        added = [Path(row.path) for row in added_files(db)]
-    return Sources([*places, *filter(Path.is_file, added)], project.settings.youtube, cookies, project)
+        added = [_present_place(Path(row.path), project.root) for row in added_files(db)]
+    return Sources([*places, *filter(None, added)], project.settings.youtube, cookies, project)
+
+
+def _present_place(added: Path, root: Path) -> Path | None:
+    """Find a file that may have moved with its project, in the project's folder or beside it."""
+    tails = [Path(*added.parts[first:]) for first in range(1, len(added.parts))]
+    moved = (folder / tail for tail in tails for folder in (root, root.parent))
+    return next(filter(Path.is_file, chain([added], moved)), None)
 
 
 def convert_as_recorded(source: Path, destination: Path, entry: Entry) -> int:

@@ -1,4 +1,4 @@
-"""Check a release against its own checksums, manifest and rules. It needs no project."""
+"""Check a release against its own checksums, manifest and rules, and against the leaks found since its export."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,15 +10,17 @@ from pathlib import Path
 from curator.audio import wav
 from curator.errors import CuratorError
 from curator.files import sha256_of
-from curator.progress import track
 from curator.release import layout, scores
-from curator.release.layout import CHECKSUMS, MANIFEST, RECORD
-from curator.release.schema import SPLITS, Entry, Record
+from curator.release.layout import CHECKSUMS, MANIFEST, RECORD, UTTERANCES
+from curator.release.schema import SPLITS, Entry, Record, UtteranceRow
+from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship
+from curator.rules.spans import RATE
 from curator.text import counted
 from curator.workers import core_count
 
 WAV_HEADER_BYTES = 44
+LONGEST_UTTERANCE = 30 * RATE
 
 
 @dataclass
@@ -26,11 +28,38 @@ class Findings:
     record: Record
     entries: list[Entry]
     faults: list[str] = field(default_factory=list)
+    leaks: list[str] = field(default_factory=list)  # found since its export
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def ok(self) -> bool:
+        return not (self.faults or self.leaks)
 
-def verify_release(release: Path, audio: bool = True) -> Findings:
-    """Check the release; without `audio`, all but its WAVs, which is enough to rebuild them."""
+
+def verify(release: Path, folder: Path | None = None, audio: bool = True, reporter: Reporter = SILENT) -> Findings:
+    """Check a release. It needs no project, but asks its own about leaks: in `folder`, or else nearby."""
+    found = check_files(release, audio, reporter)
+    found.leaks = scores.marked_leaks(release)
+    for root in layout.projects_near(release, folder):
+        from curator.release.leaks import leaks_known_to
+
+        try:
+            known = leaks_known_to(root, found.record, found.entries)
+        except CuratorError as error:
+            found.notices.append(f"The project in {root} could not be asked about leaks: {error.message}")
+            continue
+        if known is not None:
+            found.leaks = known
+            break
+    outdated = scores.outdated_runs(release, found.record)
+    for run in scores.runs_of(release) if found.leaks else outdated:
+        cause = "it used audio that was later withdrawn" if run in outdated else "the release leaks"
+        found.notices.append(f"{layout.SCORES}/{run.name} is tainted: {cause}.")
+    return found
+
+
+def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) -> Findings:
+    """Check the folder by itself; without `audio`, all but its WAVs, which is enough to rebuild them."""
     record, entries = layout.read_record(release), layout.read_manifest(release)
     skipped = set() if audio else {entry.path for entry in entries}
     checksums = {path: sha256 for path, sha256 in layout.read_checksums(release).items() if path not in skipped}
@@ -47,13 +76,16 @@ def verify_release(release: Path, audio: bool = True) -> Findings:
     found.faults += filter(None, map(fault_in, sorted(present - strays - wavs.keys())))
     paths = sorted((present - strays) & wavs.keys())
     with ThreadPoolExecutor(core_count()) as threads:
-        found.faults += filter(None, track(threads.map(fault_in, paths), "Verifying", len(paths)))
-    if checksums.get(MANIFEST) != record.manifest_sha256:
-        found.faults.append(f"{MANIFEST} is not the one that {RECORD} records.")
-    found.faults += [*_license_faults(entries, record), *_repeats(entries), *_leaks(entries)]
+        found.faults += filter(None, reporter.track(threads.map(fault_in, paths), "Verifying", len(paths)))
+    recorded = {MANIFEST: record.manifest_sha256} | {name: table.sha256 for name, table in record.tables.items()}
+    for name in (name for name, sha256 in recorded.items() if checksums.get(name) != sha256):
+        found.faults.append(f"{name} is not the one that {RECORD} records.")
+    if UTTERANCES in record.tables and not found.faults:
+        found.faults += _utterance_faults(layout.read_lines(release / UTTERANCES, UtteranceRow), entries)
+    found.faults += [*_license_faults(entries, record), *_repeats(entries), *_crossings(entries)]
     gaps = [f"{language} has no audio in {split}." for language, split in _gaps(entries)]
     (found.notices if record.withdrawals or record.rebuilt else found.faults).extend(gaps)
-    found.notices += [*_notices(record), *scores.warnings_on(release)]
+    found.notices += _notices(record)
     return found
 
 
@@ -78,6 +110,16 @@ def _file_fault(file: Path, path: str, expected: str, entry: Entry | None) -> st
     return None
 
 
+def _utterance_faults(rows: Sequence[UtteranceRow], entries: Sequence[Entry]) -> Iterator[str]:
+    wavs = {entry.path: entry for entry in entries}
+    for row in rows:
+        start, end = row.span
+        if not (entry := wavs.get(row.path)) or not start < end <= min(entry.samples, start + LONGEST_UTTERANCE):
+            yield f"Utterance {row.id} is not a stretch of at most 30 s within a WAV of the release."
+        elif any(getattr(row, key) != getattr(entry, key) for key in ("split", "language", "person", "group")):
+            yield f"Utterance {row.id} is not labelled as its WAV is."
+
+
 def _license_faults(entries: Sequence[Entry], record: Record) -> Iterator[str]:
     for entry in entries:
         if not may_ship(entry.license, record.extra_licenses):
@@ -90,7 +132,7 @@ def _repeats(entries: Sequence[Entry]) -> Iterator[str]:
             yield f"{first.path} and {second.path} hold the same stretch of one clip."
 
 
-def _leaks(entries: Sequence[Entry]) -> Iterator[str]:
+def _crossings(entries: Sequence[Entry]) -> Iterator[str]:
     kinds: Mapping[str, str] = {
         "person": "The person",
         "group": "The group of linked people",
@@ -118,6 +160,8 @@ def _gaps(entries: Sequence[Entry]) -> list[tuple[str, str]]:
 def _notices(record: Record) -> Iterator[str]:
     if not record.audio:
         yield "This release has no audio: `curator rebuild` makes it from the sources."
+    if pairs := record.history.alike_apart:
+        yield f"It may leak: at its export, {counted(pairs, 'pair')} of people in different splits sounded alike."
     if rebuilt := record.rebuilt:
         yield (
             f"It was rebuilt from its sources on {rebuilt.date}, with {counted(rebuilt.equivalent, 'WAV')} "

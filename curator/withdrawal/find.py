@@ -19,7 +19,7 @@ from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.selection.snapshot import take_snapshot
+from curator.release.selection.corpus import read_corpus
 from curator.review.packets.packet import Packet, is_tar
 from curator.rules import names
 from curator.screening.stage import screen
@@ -72,7 +72,7 @@ def find_traces(project: ProjectFolder, typed: str, keep: Collection[str]) -> Tr
     with project.reading() as db:
         everyone, clips = withdrawal.all_people(db), withdrawal.all_clips(db)
         own = {clip.id for clip in clips if clip.person == person}
-        pairs = [{overlap.clip, overlap.other} for overlap in take_snapshot(db).corpus.overlaps]
+        pairs = [{overlap.clip, overlap.other} for overlap in read_corpus(db).overlaps]
         copies = {clip for pair in pairs if pair & own for clip in pair} - own
         kept = {find_clip(db, name) for name in keep}
         if strange := sorted(kept - copies):

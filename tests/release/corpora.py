@@ -1,8 +1,10 @@
 """Small corpora for the release tests, and ways to look at what was released."""
 
 import json
+from dataclasses import fields
 
 from curator.audio import wav
+from curator.rules.records import Clip
 from tests.support import judge, put_clip
 
 NAMES = {
@@ -16,6 +18,12 @@ def accept(root, name, language, person, samples=None, excluded=(), **source):
     judge(root, clip, "ana", excluded=excluded)
     judge(root, clip, "bea")
     return clip
+
+
+def bare_clip(name, samples, approved=None, **given):
+    """An accepted clip for the pure rules, with no project behind it."""
+    blank = {field.name: None for field in fields(Clip)} | {"language": "en", "person": "p0"}
+    return Clip(**blank | {"id": name, "samples": samples, "approved": tuple(approved or [(0, samples)])} | given)
 
 
 def manifest(release):

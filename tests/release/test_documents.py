@@ -76,7 +76,7 @@ def test_attribution_is_complete_and_other_peoples_text_stays_text(eventful):
     assert credit[6].endswith("16 kHz mono 16-bit WAV; kept 0.0 to 3.0 s")
     with (eventful / "attribution.csv").open(encoding="utf-8-sig", newline="") as stream:
         line = next(line for line in csv.DictReader(stream) if line["clip"] == row["clip"])
-    assert (line["title"], line["creator"]) == (f"'{TITLE}", "'@everyone")
+    assert (line["title"], line["creator"]) == (f"'{inert(TITLE)}", "'@everyone")
 
 
 @given(st.text("\\`*_[]()<>&|~$#+-!:/;\n aé1", max_size=20))

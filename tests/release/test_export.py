@@ -99,7 +99,7 @@ def test_a_changed_working_copy_is_named_and_the_rest_is_released(release, root,
     cli("screen")
     path = root / "audio" / f"{spare}.wav"
     path.write_bytes(path.read_bytes()[:-2] + b"!!")
-    assert "has changed since the auditors heard it" in cli("export", "1.1", status=1).err
+    assert "has changed since" in cli("export", "1.1", status=1).err
     assert manifest(release.with_name("1.1")) == manifest(release)
 
 

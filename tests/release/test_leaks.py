@@ -16,7 +16,7 @@ def test_a_merge_across_splits_stops_export_until_it_is_settled_and_marks_the_sc
     assert f"{trained['person']} (train)" in error
     assert f"{tested['person']} (test)" in error
     assert "in more than one split" in mark.read_text()
-    assert "scores/run is tainted" in cli("verify", release).out
+    assert "scores/run is tainted" in cli("verify", release, status=1).out
 
     assert "can't be settled in dev" in cli("export", "1.1", "--settle", f"{trained['person']}=dev", status=1).err
     settled = cli("export", "1.1", "--settle", f"{trained['person']}=test")

@@ -9,15 +9,23 @@ from hypothesis import strategies as st
 from curator.errors import CuratorError
 from curator.release.schema import SPLITS
 from curator.release.selection import trimming
-from curator.release.selection.plan import Corpus, make_plan
-from curator.release.selection.trimming import Cut, Overlap
+from curator.release.selection.copies import Overlap, refusal_in
+from curator.release.selection.corpus import Corpus
+from curator.release.selection.plan import make_plan
+from curator.release.selection.trimming import Selection
 from curator.release.splits import assignment
-from curator.release.splits.groups import Member, distinct
+from curator.release.splits.groups import Member
 from curator.rules import spans
 from curator.rules.spans import RATE
 from curator.settings import Release
+from tests.release.corpora import bare_clip
 
 SHARES = (60, 20, 20)
+
+
+def plan_of(corpus, settings, settle, similar=()):
+    refusals = {clip.id: refusal_in(clip, []) for clip in corpus.accepted}
+    return make_plan(corpus, [*map(Selection.of, corpus.accepted)], refusals, similar, settings, settle)
 
 
 class World:
@@ -48,11 +56,12 @@ class World:
             self.merged = {member: kept if person == absorbed else person for member, person in self.merged.items()}
 
     def corpus(self):
-        people = {name: self.merged[clip["member"]] for name, clip in self.clips.items()}
-        cuts = [
-            Cut(name, clip["language"], clip["member"], people[name], clip["length"], clip["approved"])
-            for name, clip in self.clips.items()
-        ]
+        clips = {
+            name: bare_clip(
+                name, it["length"], it["approved"], language=it["language"], person=self.merged[it["member"]]
+            )
+            for name, it in self.clips.items()
+        }
         overlaps = []
         for (first, a), (second, b) in itertools.combinations(self.clips.items(), 2):
             start, end = max(a["at"], b["at"]), min(a["at"] + a["length"], b["at"] + b["length"])
@@ -62,7 +71,7 @@ class World:
             Member(member, person, frozenset(self.sides[member]), self.settled.get(member))
             for member, person in self.merged.items()
         ]
-        return Corpus(cuts, members, overlaps, people, dict(self.released))
+        return Corpus(clips, members, overlaps, dict(self.released))
 
     def on_tape(self, name, stretches):
         return [(self.clips[name]["at"] + start, self.clips[name]["at"] + end) for start, end in stretches]
@@ -74,43 +83,51 @@ def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed
     shipped_before = []
     for _ in range(5):
         world.grow()
-        groups = distinct(world.corpus().groups())
+        groups = world.corpus().groups()
         settle = {group.members[0].id: min(group.sides) for group in groups if len(group.sides) > 1}
         if settle:
             with pytest.raises(CuratorError, match="more than one split"):
-                make_plan(world.corpus(), settings, {})
+                plan_of(world.corpus(), settings, {})
         corpus = world.corpus()
-        plan = make_plan(corpus, settings, settle)
+        people = sorted({clip.person for clip in corpus.accepted})
+        similar = [tuple(world.chance.choices(people, k=2)) for _ in range(world.chance.randrange(3))]
+        plan = plan_of(corpus, settings, settle, similar)
+        assert plan == plan_of(corpus, settings, settle, similar)
+        known = {person for group in groups if group.sides for person in group.people}
         world.settled |= plan.settlements
 
         sides, heard = defaultdict(set), defaultdict(list)
         for placed in plan.placed:
-            name, cut = placed.cut.id, placed.cut
-            tape, stretches = world.clips[name]["tape"], world.on_tape(name, cut.kept)
-            sides[placed.person].add(placed.split)
+            name, member = placed.clip.id, world.clips[placed.clip.id]["member"]
+            tape, stretches = world.clips[name]["tape"], world.on_tape(name, placed.kept)
+            sides[placed.clip.person].add(placed.split)
             assert not spans.intersect(heard[tape], stretches), "a copy shipped twice"
             heard[tape] += stretches
             assert world.released.get(name, placed.split) == placed.split, "a clip moved"
-            if cut.member not in world.settled:
-                assert world.sides[cut.member] <= {placed.split}, "a person moved"
+            if member not in world.settled:
+                assert world.sides[member] <= {placed.split}, "a person moved"
             for old_tape, old, split in shipped_before:
                 assert old_tape is not tape or split == placed.split or not spans.intersect(old, stretches)
         for overlap in corpus.overlaps:
-            assert len(sides[corpus.people[overlap.clip]] | sides[corpus.people[overlap.other]]) <= 1
+            assert len(sides[corpus.clips[overlap.clip].person] | sides[corpus.clips[overlap.other].person]) <= 1
+        for pair in similar:
+            apart = len(sides[pair[0]] | sides[pair[1]]) > 1
+            assert apart == (pair in plan.alike_apart)
+            assert not apart or known.issuperset(pair), "a new voice was put across from its like"
         assert all(len(each) <= 1 for each in sides.values())
-        for cut in corpus.cuts:
+        for cut in corpus.accepted:
             listed = sum(part.samples for part in plan.left_out if part.clip == cut.id)
-            shipped = sum(placed.cut.kept_samples for placed in plan.placed if placed.cut is cut)
+            shipped = sum(spans.total_samples(placed.kept) for placed in plan.placed if placed.clip is cut)
             assert listed + shipped == spans.total_samples(cut.approved)
             excluded = world.on_tape(cut.id, spans.complement(cut.approved, cut.samples))
             assert not spans.intersect(excluded, heard[world.clips[cut.id]["tape"]])
 
         for placed in plan.placed:
-            world.released[placed.cut.id] = placed.split
-            world.sides[placed.cut.member].add(placed.split)
-            world.sides[placed.person] = world.sides[placed.person] or {placed.split}
-            tape = world.clips[placed.cut.id]["tape"]
-            shipped_before.append((tape, world.on_tape(placed.cut.id, placed.cut.kept), placed.split))
+            world.released[placed.clip.id] = placed.split
+            world.sides[world.clips[placed.clip.id]["member"]].add(placed.split)
+            world.sides[placed.clip.person] = world.sides[placed.clip.person] or {placed.split}
+            tape = world.clips[placed.clip.id]["tape"]
+            shipped_before.append((tape, world.on_tape(placed.clip.id, placed.kept), placed.split))
 
 
 def cost(times, sides):
@@ -157,7 +174,6 @@ def test_many_uneven_people_meet_the_shares_and_the_seed_decides_who_goes_where(
 
 
 def test_a_cap_is_spread_from_the_start_of_a_persons_audio_to_its_end():
-    cuts = [Cut(name, "en", "p", "p", 1800 * RATE, [(0, 1800 * RATE)]) for name in "ab"]
-    trimming.cap_person(cuts, 600 * RATE)
-    assert [cut.kept_samples for cut in cuts] == [300 * RATE] * 2
+    cuts = trimming.cap_person([Selection.of(bare_clip(name, 1800 * RATE)) for name in "ab"], 600 * RATE)
+    assert [cut.samples for cut in cuts] == [300 * RATE] * 2
     assert [start // RATE for start, _ in cuts[0].kept] == list(range(75, 1800, 180))

@@ -39,7 +39,7 @@ def test_a_withdrawal_outlasts_a_backup_from_another_disk(release, root, cli, tm
     cli("withdraw", NAME, "--yes")
     shutil.copyfile(tmp_path / "old.db", root / "catalog.db")
     shutil.copytree(tmp_path / "audio", root / "audio", dirs_exist_ok=True)
-    assert "curator withdraw" in cli("export", "1.1", status=1).err
+    assert " withdraw p" in cli("export", "1.1", status=1).err
     assert "withdrawn" in cli("add", recording(tmp_path / "new.wav"), *OPEN, "--person", NAME, status=1).err
     cli("withdraw", NAME, "--yes")
     cli("export", "1.1")

@@ -5,28 +5,37 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from baseline.chunks import PAPER_SECONDS, chunk_count, chunk_length
 from curator.release import layout
 from curator.release.documents import charts, markdown
-from curator.release.schema import SPLITS, Agreement, Entry, Record
+from curator.release.documents.citation import citation
+from curator.release.purity.summary import Summary, labelled
+from curator.release.schema import SPLITS, Agreement, Contents, Entry, UtteranceRow
 from curator.rules.languages import language_name
+from curator.rules.spans import RATE
 from curator.screening.results import FLAG_MEANINGS
 from curator.text import clock
 
 FILE = "DATASHEET.md"
+CHUNK_LENGTHS = (RATE // 2, RATE, 2 * RATE)  # Song et al. (2023)
 
 
-def write_datasheet(release: Path, record: Record, entries: Sequence[Entry]) -> list[str]:
+def write(release: Path, contents: Contents) -> list[str]:
+    record, entries = contents.record, contents.entries
     codes = sorted({entry.language for entry in entries}, key=language_name)
-    languages = {f"{language_name(code)} ({code})": [e for e in entries if e.language == code] for code in codes}
-    splits = {split: [entry for entry in entries if entry.split == split] for split in SPLITS}
+    languages = {labelled(code): [entry for entry in entries if entry.language == code] for code in codes}
+    spoken = {labelled(code): [row for row in contents.utterances if row.language == code] for code in codes}
+    splits = {split: contents.entries_in(split) for split in SPLITS}
     clips = layout.by_clip(entries)
     lengths = [_seconds(parts) for parts in clips.values()] or [0.0]
     checked = sorted(entry.evidence.checked for entry in entries if entry.evidence)
     meanings = {str(kind): meaning for kind, meaning in FLAG_MEANINGS.items()}
     text = markdown.render(
         FILE,
+        contents=contents,
         record=record,
+        citation=citation(record),
+        purity=Summary(contents.purity),
+        utterances=[_utterances(name, rows) for name, rows in (spoken | {"All": contents.utterances}).items()],
         history=record.history,
         total=_by_language("All", entries),
         lengths=[statistics.mean(lengths), statistics.pstdev(lengths), max(lengths)],
@@ -41,7 +50,7 @@ def write_datasheet(release: Path, record: Record, entries: Sequence[Entry]) -> 
         agreement=[_agreement(figures) for figures in record.history.agreement],
     )
     layout.write_text(release / FILE, text)
-    return [FILE, *charts.draw_charts(release, languages)]
+    return [FILE, charts.draw(release, languages)]
 
 
 def effective_speakers(entries: Iterable[Entry]) -> float:
@@ -65,9 +74,15 @@ def _by_language(name: str, entries: Sequence[Entry]) -> list[object]:
 
 
 def _by_split(name: str, entries: Sequence[Entry]) -> list[object]:
-    chunks = [sum(chunk_count(entry.samples, chunk_length(length)) for entry in entries) for length in PAPER_SECONDS]
+    chunks = [sum(max(0, entry.samples // (length // 2) - 1) for entry in entries) for length in CHUNK_LENGTHS]
     speakers = [_speakers(entries), f"{effective_speakers(entries):.1f}"]
     return [name, *speakers, len(entries), clock(_seconds(entries)), *chunks]
+
+
+def _utterances(name: str, rows: Sequence[UtteranceRow]) -> list[object]:
+    confidences = [row.confidence for row in rows if row.confidence is not None]
+    median = f"{statistics.median(confidences):.2f}" if confidences else None
+    return [name, len(rows), clock(sum(row.seconds for row in rows)), len(confidences), median]
 
 
 def _share(entries: Sequence[Entry], split: str) -> str:

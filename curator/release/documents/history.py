@@ -1,19 +1,17 @@
 """Gather, for the datasheet, how a corpus came about. It names nobody, and tells nothing of a first verdict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import Connection
-
-from curator.catalog import funnel, releases
-from curator.catalog.states import Chains, standing_verdicts
+from curator.catalog import Transaction, funnel, releases
+from curator.catalog.releases import Labels
+from curator.catalog.states import Chains
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.schema import Agreement, Changes, Entry, History, Listening, Omission, Step
+from curator.release.schema import Agreement, Changes, Entry, History, Listening, Omission, Relabelling, Step
 from curator.release.selection.draft import Draft
 from curator.release.selection.plan import Plan
-from curator.release.selection.snapshot import Snapshot
 from curator.release.selection.trimming import Reason
 from curator.review.agreement import agreement_of
 from curator.review.listening import listening_of
@@ -27,10 +25,8 @@ UNACCEPTED = {State.PENDING: "awaiting two verdicts", State.DISPUTED: "disputed"
 
 def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: Sequence[Entry]) -> History:
     with project.reading() as db:
-        decided = {clip: chains for clip, chains in standing_verdicts(db).items() if len(latest(chains)) >= 2}
-        steps = _steps(db, draft.snapshot, draft.plan, decided)
-        changes = _changes(db, version, entries)
-    decisions = Counter(auditor for chains in decided.values() for auditor in latest(chains))
+        steps, changes = _steps(db, draft), _changes(db, version, entries)
+    decisions = Counter(auditor for chains in draft.decided.values() for auditor in latest(chains))
     agreement = agreement_of(project)
     figures = {"the verdict": agreement.overall, "the language named": agreement.on_language}
     figures |= {f"the criterion {name}": each for name, each in agreement.by_criterion.items()}
@@ -48,30 +44,31 @@ def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: 
         agreement=[Agreement(of=subject, **asdict(each)) for subject, each in figures.items() if each.clips],
         listening=Listening(**asdict(listening_of(project, layout.by_clip(entries)))),
         changes=changes,
+        alike_apart=len(draft.plan.alike_apart),
     )
 
 
-def _steps(db: Connection, snapshot: Snapshot, plan: Plan, decided: Mapping[str, Chains]) -> list[Step]:
+def _steps(db: Transaction, draft: Draft) -> list[Step]:
     known, searched = funnel.source_counts(db)
     unfetched: Counter[str] = Counter()
     for row in funnel.without_audio(db):
         failed = f"could not be fetched ({row.failure or 'unknown'})"
-        causes = {State.FAILED: failed, State.HELD: "gone, or its licence changed"}
+        causes: dict[State | None, str] = {State.FAILED: failed, State.HELD: "gone, or its licence changed"}
         unfetched[row.filtered_reason or causes.get(row.state, "not fetched yet")] += row.recordings
     unaccepted = Counter(
-        UNACCEPTED.get(clip.state) or _rejection(decided.get(clip.id, {}))
-        for clip in snapshot.clips.values()
+        UNACCEPTED.get(clip.state) or _rejection(draft.decided.get(clip.id, {}))
+        for clip in draft.corpus.clips.values()
         if not clip.approved
     )
-    dropped = Counter(str(cut.left_out[-1].reason) for cut in snapshot.corpus.cuts if not cut.kept)
+    dropped = Counter(str(each.left_out[-1].reason) for each in draft.plan.selections if not each.kept)
     return [
         _step("Found", {"by search": searched, "added by the makers": known - searched}),
         _step("Set aside before review", unfetched),
-        Step(what="Converted for review", count=len(snapshot.clips)),
+        Step(what="Converted for review", count=len(draft.corpus.clips)),
         _step("Not accepted", unaccepted),
-        Step(what="Accepted", count=len(snapshot.corpus.cuts)),
+        Step(what="Accepted", count=len(draft.plan.selections)),
         _step("Accepted but left out", dropped),
-        Step(what="Released", count=len(plan.placed)),
+        Step(what="Released", count=len(draft.plan.placed)),
     ]
 
 
@@ -101,17 +98,29 @@ def _omissions(plan: Plan) -> list[Omission]:
     ]
 
 
-def _changes(db: Connection, version: str, entries: Sequence[Entry]) -> Changes | None:
+def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> Changes | None:
     versions = list(releases.recorded_releases(db))
     earlier = versions[: versions.index(version)] if version in versions else versions
     if not earlier:
         return None
     before = {row.clip_id: row for row in releases.released_clips(db) if row.version == earlier[-1]}
-    now = {clip: [part.sha256 for part in parts] for clip, parts in layout.by_clip(entries).items()}
+    now, labels = layout.by_clip(entries), releases.labels_in(db, earlier[-1])
+    both = sorted(now.keys() & before.keys())
+    known = all(clip in labels for clip in both)
     return Changes(
         since=earlier[-1],
         added=sorted(now.keys() - before.keys()),
         removed=sorted(before.keys() - now.keys()),
-        recut=sorted(clip for clip in now.keys() & before.keys() if now[clip] != before[clip].wav_sha256s),
+        recut=[clip for clip in both if [part.sha256 for part in now[clip]] != before[clip].wav_sha256s],
+        relabelled=[each for clip in both for each in _relabellings(labels[clip], now[clip][0])] if known else None,
         seconds_before=sum(row.samples for row in before.values()) / RATE,
     )
+
+
+def _relabellings(before: Labels, now: Entry) -> Iterator[Relabelling]:
+    if before.language != now.language:
+        yield Relabelling(clip=now.clip, label="language", before=before.language, after=now.language)
+    if before.person_id != now.person:
+        yield Relabelling(clip=now.clip, label="speaker", before=None, after=None)
+    if before.license != now.license:
+        yield Relabelling(clip=now.clip, label="licence", before=before.license, after=now.license)

@@ -1,8 +1,9 @@
 """Fill the Markdown templates, in which every value stays text."""
 
 import html
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -43,6 +44,11 @@ def table(rows: Iterable[Sequence[object]], *header: str) -> Markdown:
     return Markdown("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
 
 
+def yaml(fields: Mapping[str, object]) -> str:
+    """JSON is YAML too, and it keeps Norwegian's `no` from being read as false."""
+    return "".join(f"{key}: {inert(json.dumps(value, ensure_ascii=False))}\n" for key, value in fields.items())
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -53,5 +59,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"clock": clock, "counted": counted, "language": language_name, "table": table}
+    environment.filters |= {"clock": clock, "counted": counted, "language": language_name, "table": table, "link": link}
+    environment.filters["headed"] = lambda given: table(given.rows, *given.header)
     return environment

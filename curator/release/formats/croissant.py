@@ -1,14 +1,15 @@
 """Describe a release in Croissant 1.0, MLCommons' metadata format."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from curator.release import layout
-from curator.release.schema import SPLITS, Entry, Record
+from curator.release.documents.citation import citation, stated
+from curator.release.schema import SPLITS, Author, Contents
 
 FILE = "croissant.json"
-FIELDS = {
+WAV_FIELDS = {
     "path": ("Text", "The WAV, relative to the release's folder."),
     "clip": ("Text", "The recording that it was cut from."),
     "language": ("Text", "The language that the auditors named."),
@@ -18,6 +19,17 @@ FIELDS = {
     "start": ("Float", "Where it starts in the recording, in seconds."),
     "seconds": ("Float", "Its length."),
     "license": ("Text", "The recording's licence."),
+}
+UTTERANCE_FIELDS = {
+    "id": ("Text", "The clip, and the samples at which it starts and ends there."),
+    "path": ("Text", "The WAV that holds it."),
+    "start": ("Float", "Where it starts in that WAV, in seconds."),
+    "end": ("Float", "Where it ends."),
+} | {name: WAV_FIELDS[name] for name in ("language", "person", "group", "split")}
+TEXT_FIELDS = {
+    "text": ("Text", "A machine-made transcript that nobody has checked, or null."),
+    "model": ("Text", "The model that wrote it."),
+    "confidence": ("Float", "The model's own confidence in it, from 0 to 1."),
 }
 _TERMS = (
     "citeAs column equivalentProperty extract field fileProperty fileObject fileSet format includes isLiveDataset "
@@ -38,21 +50,17 @@ _CONTEXT = {
 } | {term: f"cr:{term}" for term in _TERMS.split()}
 
 
-def write_croissant(release: Path, record: Record, entries: Sequence[Entry]) -> list[str]:
-    manifest = {"@type": "cr:FileObject", "@id": "manifest", "name": "manifest", "contentUrl": layout.MANIFEST}
-    manifest |= {"encodingFormat": "application/jsonlines", "sha256": record.manifest_sha256}
-    audio = {"@type": "cr:FileSet", "@id": "audio", "name": "audio", "encodingFormat": "audio/wav"}
-    fields = [
-        {
-            "@type": "cr:Field",
-            "@id": f"wavs/{name}",
-            "name": name,
-            "description": description,
-            "dataType": f"sc:{kind}",
-            "source": {"fileObject": {"@id": "manifest"}, "extract": {"column": name}},
-        }
-        for name, (kind, description) in FIELDS.items()
-    ]
+def write(release: Path, contents: Contents) -> list[str]:
+    record, entries, given = contents.record, contents.entries, contents.record.publication
+    files = [_file("manifest", layout.MANIFEST, record.manifest_sha256)]
+    record_sets = [_record_set("wavs", "manifest", WAV_FIELDS)]
+    if contents.utterances:
+        files.append(_file("utterance-list", layout.UTTERANCES, record.tables[layout.UTTERANCES].sha256))
+        fields = UTTERANCE_FIELDS | (TEXT_FIELDS if contents.models else {})
+        record_sets.append(_record_set("utterances", "utterance-list", fields))
+    if record.audio:
+        audio = {"@type": "cr:FileSet", "@id": "audio", "name": "audio", "encodingFormat": "audio/wav"}
+        files.append({**audio, "includes": [f"{split}/*.wav" for split in SPLITS]})
     dataset = {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
@@ -60,13 +68,41 @@ def write_croissant(release: Path, record: Record, entries: Sequence[Entry]) -> 
         "name": record.name,
         "version": record.version,
         "description": "Whispered speech as 16 kHz mono WAV, split by speaker. ATTRIBUTION.md credits each recording.",
+        "url": given.url,
+        "creator": [_creator(author) for author in given.authors],
+        "maintainer": given.contact and {"@type": "sc:Person", "name": given.contact},
+        "citeAs": citation(record),
         "datePublished": record.created_at[:10],
         "inLanguage": sorted({entry.language for entry in entries}),
         "license": sorted({entry.license_url or entry.license for entry in entries}),
-        "distribution": [manifest, *[audio | {"includes": [f"{split}/*.wav" for split in SPLITS]}] * record.audio],
-        "recordSet": [
-            {"@type": "cr:RecordSet", "@id": "wavs", "name": "wavs", "key": {"@id": "wavs/path"}, "field": fields}
-        ],
+        "distribution": files,
+        "recordSet": record_sets,
     }
-    layout.write_text(release / FILE, json.dumps(dataset, indent=2) + "\n")
+    layout.write_text(release / FILE, json.dumps(stated(dataset), indent=2) + "\n")
     return [FILE]
+
+
+def _creator(author: Author) -> dict[str, object]:
+    affiliation = author.affiliation and {"@type": "sc:Organization", "name": author.affiliation}
+    return stated({"@type": "sc:Person", "name": author.name, "url": author.orcid, "affiliation": affiliation})
+
+
+def _file(name: str, path: str, sha256: str) -> dict[str, object]:
+    place = {"@type": "cr:FileObject", "@id": name, "name": name, "contentUrl": path}
+    return {**place, "encodingFormat": "application/jsonlines", "sha256": sha256}
+
+
+def _record_set(name: str, file: str, columns: Mapping[str, tuple[str, str]]) -> dict[str, object]:
+    """The first column is the key."""
+    fields = [
+        {
+            "@type": "cr:Field",
+            "@id": f"{name}/{column}",
+            "name": column,
+            "description": description,
+            "dataType": f"sc:{kind}",
+            "source": {"fileObject": {"@id": file}, "extract": {"column": column}},
+        }
+        for column, (kind, description) in columns.items()
+    ]
+    return {"@type": "cr:RecordSet", "@id": name, "name": name, "key": {"@id": fields[0]["@id"]}, "field": fields}

@@ -1,33 +1,28 @@
 """The gate: only accepted clips with a person, a licence that may ship and the audio that was approved."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
-from sqlalchemy import Row
-
+from curator.audio.store import AudioStore
 from curator.errors import CuratorError
-from curator.files import sha256_of
-from curator.progress import Failures, track
-from curator.project import ProjectFolder
-from curator.release.selection.snapshot import Snapshot
-from curator.release.selection.trimming import Reason
+from curator.release.selection.trimming import Reason, Selection
+from curator.reporting import Reporter
 from curator.rules.consensus import State
 from curator.rules.licenses import may_ship
+from curator.rules.records import Clip
 from curator.settings import Settings
 from curator.text import counted
 from curator.workers import core_count
 
 
-def apply_gate(snapshot: Snapshot, settings: Settings, without: Collection[str]) -> None:
-    """Empty the cuts of the clips that may not ship, with the reason and its remedy."""
-    for cut in snapshot.corpus.cuts:
-        if barred := _barred(snapshot.clips[cut.id], settings, without):
-            cut.keep([], *barred)
+def through_gate(clip: Clip, settings: Settings, without: Collection[str], withdrawn: Collection[str]) -> Selection:
+    """Select all that was approved, or nothing, with the reason and its remedy."""
+    barred = (Reason.WITHDRAWN, "") if clip.id in withdrawn else _barred(clip, settings, without)
+    return Selection.of(clip).emptied(*barred) if barred else Selection.of(clip)
 
 
-def _barred(clip: Row[Any], settings: Settings, without: Collection[str]) -> tuple[Reason, str] | None:
+def _barred(clip: Clip, settings: Settings, without: Collection[str]) -> tuple[Reason, str] | None:
     if clip.language in without:
         return Reason.LANGUAGE, f"--without {clip.language}"
     if clip.language not in settings.languages:
@@ -44,28 +39,22 @@ def _barred(clip: Row[Any], settings: Settings, without: Collection[str]) -> tup
 
 
 def unusable(
-    project: ProjectFolder, clips: Iterable[Row[Any]], unscreened: Collection[str], failures: Failures
-) -> dict[str, str]:
-    """Name and return the clips whose working copy is not what the auditors heard, or could not be screened."""
+    store: AudioStore, clips: Sequence[Clip], unscreened: Collection[str], reporter: Reporter
+) -> dict[str, CuratorError]:
+    """Return the clips whose working copy is not what the auditors heard, or could not be screened."""
 
-    def fault_in(clip: Row[Any]) -> str | None:
+    def fault_in(clip: Clip) -> CuratorError | None:
         try:
-            intact = sha256_of(project.store.path(clip.id)) == clip.sha256
-        except FileNotFoundError:
-            return f"audio/{clip.id}.wav is missing"
-        except OSError as error:
-            return f"audio/{clip.id}.wav can't be read ({error.strerror})"
-        if not intact:
-            return f"audio/{clip.id}.wav has changed since the auditors heard it"
-        return "it could not be screened for copies" if clip.id in unscreened else None
+            store.verified(clip)
+        except CuratorError as error:
+            return error
+        if clip.id in unscreened:
+            return CuratorError("It could not be screened for copies.", "Run `curator screen` to see why.")
+        return None
 
-    rows, damaged = list(clips), {}
     with ThreadPoolExecutor(core_count()) as threads:
-        for clip, fault in zip(rows, track(threads.map(fault_in, rows), "Checking", len(rows)), strict=True):
-            if fault:
-                damaged[clip.id] = fault
-                failures.add(clip.name, f"{fault}. Restore it from a copy, or add or fetch the clip again.")
-    return damaged
+        faults = reporter.track(threads.map(fault_in, clips), "Checking", len(clips))
+        return {clip.id: fault for clip, fault in zip(clips, faults, strict=True) if fault}
 
 
 def nothing_accepted(states: Mapping[str, int]) -> CuratorError:

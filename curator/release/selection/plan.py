@@ -1,100 +1,121 @@
-"""From the clips that passed the gate to what ships in which split. Nothing here reads or writes."""
+"""From the clips that passed the gate to what ships in which split. Nothing here reads, writes or changes its input."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from curator.errors import CuratorError
 from curator.release.schema import SPLITS
 from curator.release.selection import trimming
-from curator.release.selection.trimming import Cut, LeftOut, Overlap
-from curator.release.splits import assignment
-from curator.release.splits.groups import Group, Member, distinct, form_groups
+from curator.release.selection.copies import Refusal, ship_copies_once
+from curator.release.selection.corpus import Corpus
+from curator.release.selection.trimming import LeftOut, Reason, Selection
+from curator.release.splits import assignment, settling
+from curator.release.splits.similar import join_similar
 from curator.rules.languages import language_name
-from curator.rules.spans import RATE
+from curator.rules.records import Clip
+from curator.rules.spans import RATE, Span, total_samples
 from curator.settings import Release
 from curator.text import counted
 
-
-@dataclass(frozen=True)
-class Corpus:
-    cuts: Sequence[Cut]  # every clip that the auditors accepted
-    members: Sequence[Member]
-    overlaps: Sequence[Overlap]
-    people: Mapping[str, str]  # of each clip with audio, after merges
-    released: Mapping[str, str]  # each clip that was ever released, to its split
-    namesakes: Sequence[tuple[str, str]] = ()  # people who, by a channel or a name, are probably one
-
-    def taking_part(self) -> set[str]:
-        """Return the people who are in a release, or who may be in this one."""
-        accepted = {cut.person for cut in self.cuts if cut.person}
-        return accepted | {member.person for member in self.members if member.splits}
-
-    def groups(self) -> dict[str, Group]:
-        """Join people who share a recording, and namesakes. A compiler with no accepted clip joins nobody."""
-        taking_part = self.taking_part()
-        pairs = [(self.people.get(each.clip, ""), self.people.get(each.other, "")) for each in self.overlaps]
-        return form_groups(self.members, [pair for pair in (*pairs, *self.namesakes) if taking_part.issuperset(pair)])
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Placed:
-    cut: Cut
-    person: str
+    clip: Clip
+    kept: Sequence[Span]
     group: str
     split: str
+
+    @property
+    def seconds(self) -> float:
+        return total_samples(self.kept) / RATE
 
 
 @dataclass(frozen=True)
 class Plan:
     placed: list[Placed]
-    left_out: list[LeftOut]
+    selections: list[Selection]  # of every accepted clip, placed or not
     settlements: dict[str, str]  # newly settled members, to their side
+    alike_apart: list[Pair]  # people who sound alike, but whom earlier releases have put in different splits
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [part for selection in self.selections for part in selection.left_out]
 
 
-def make_plan(corpus: Corpus, settings: Release, settle: Mapping[str, str]) -> Plan:
-    """Trim the corpus's cuts and place them. `settle` gives a side to members whose group is in two splits."""
-    groups = corpus.groups()
-    settlements = _settle(groups, settle)
-    _refuse_clashes(distinct(groups))
-    fixed = {group.id: side for group in distinct(groups) for side in group.sides}
-    group_of = {cut.id: groups[cut.member].id for cut in corpus.cuts if cut.member}
-
-    sides_now = {clip: fixed.get(groups[person].id) for clip, person in corpus.people.items()}
+def make_plan(
+    corpus: Corpus,
+    gated: Sequence[Selection],
+    refusals: Mapping[str, Refusal],
+    similar: Iterable[Pair],
+    settings: Release,
+    settle: Mapping[str, str],
+) -> Plan:
+    """Trim the selections and place them. `settle` gives a side to members whose group is in two splits."""
+    linked = corpus.groups()
+    settlements = settling.settlements_for(linked, settle)
+    fixed = settling.fixed_sides([settling.settled(group, settlements) for group in linked])
+    group_of: dict[str | None, str] = {person: group.id for group in linked for person in group.people}
+    sides_now = {clip.id: fixed.get(group_of[clip.person]) for clip in corpus.clips.values() if clip.person}
     stranded = {clip for clip, split in corpus.released.items() if sides_now.get(clip, split) != split}
-    trimming.ship_copies_once(corpus.cuts, corpus.overlaps, stranded)
-    by_person = defaultdict(list)
-    for cut in corpus.cuts:
-        by_person[cut.person].append(cut)
-    for cuts in by_person.values() if settings.max_minutes_a_person else ():
-        trimming.cap_person(cuts, round((settings.max_minutes_a_person or 0) * 60 * RATE))
-    times: dict[str, Counter[str]] = defaultdict(Counter)
-    for cut in corpus.cuts:
-        trimming.drop_slivers(cut)
-        if cut.kept:
-            times[group_of[cut.id]][cut.language] += cut.kept_samples
 
+    alike = list(filter(corpus.taking_part().issuperset, similar))
+    joined = join_similar([(group_of[first], group_of[second]) for first, second in alike], fixed)
+    torn = {person for person, group in group_of.items() if group in joined.torn}
+    group_of = {person: joined.leaders.get(group, group) for person, group in group_of.items()}
+    fixed = {joined.leaders.get(group, group): side for group, side in fixed.items()}
+
+    advice = "settle the pairs that `curator people similar` lists"
+    selections = [each.emptied(Reason.SIMILAR_VOICES, advice) if each.clip.person in torn else each for each in gated]
+    selections = _capped(ship_copies_once(selections, corpus.overlaps, refusals, stranded), settings)
+    selections = sorted(map(trimming.drop_slivers, selections), key=lambda each: each.clip.id)
+    placed = _place([each for each in selections if each.kept], group_of, fixed, settings)
+    split_of = {each.clip.person: each.split for each in placed}
+    apart = [pair for pair in alike if len({split_of[person] for person in pair if person in split_of}) > 1]
+    return Plan(placed, selections, settlements, apart)
+
+
+def _capped(selections: list[Selection], settings: Release) -> list[Selection]:
+    if not settings.max_minutes_a_person:
+        return selections
+    by_person = defaultdict(list)
+    for selection in selections:
+        by_person[selection.clip.person].append(selection)
+    cap = round(settings.max_minutes_a_person * 60 * RATE)
+    return [each for theirs in by_person.values() for each in trimming.cap_person(theirs, cap)]
+
+
+def _place(
+    shipping: Sequence[Selection], group_of: Mapping[str | None, str], fixed: Mapping[str, str], settings: Release
+) -> list[Placed]:
+    times: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in shipping:
+        times[group_of[each.clip.person]][each.clip.language] += each.samples
     shares = [getattr(settings.shares, split) for split in SPLITS]
     sides = assignment.assign(times, fixed, shares, settings.seed) if times else {}
-    shipping = [cut for cut in corpus.cuts if cut.kept]
-    placed = [Placed(cut, str(cut.person), group_of[cut.id], sides[group_of[cut.id]]) for cut in shipping]
-    placed.sort(key=lambda clip: (SPLITS.index(clip.split), clip.cut.language, clip.person, clip.cut.id))
-    return Plan(placed, [part for cut in corpus.cuts for part in cut.left_out], settlements)
+    placed = [Placed(each.clip, each.kept, group := group_of[each.clip.person], sides[group]) for each in shipping]
+    return sorted(placed, key=lambda it: (SPLITS.index(it.split), it.clip.language, it.clip.person, it.clip.id))
 
 
-def refuse_short_languages(plan: Plan) -> None:
+def refuse_incomplete(plan: Plan) -> None:
     """Name each language that some split would lack, with the number of people that would mend it."""
+    if not plan.placed:
+        causes = "; ".join(sorted({part.reason for part in plan.left_out}))
+        raise CuratorError(f"Every accepted clip is left out ({causes}).", "Mend those causes, and export again.")
     by_language = defaultdict(list)
-    for clip in plan.placed:
-        by_language[clip.cut.language].append(clip)
+    for each in plan.placed:
+        by_language[each.clip.language].append(each)
     faults = {}
-    for language, clips in sorted(by_language.items()):
-        if empty := [split for split in SPLITS if all(clip.split != split for clip in clips)]:
-            people, groups = len({clip.person for clip in clips}), len({clip.group for clip in clips})
+    for language, placed in sorted(by_language.items()):
+        if empty := [split for split in SPLITS if all(each.split != split for each in placed)]:
+            people, groups = len({each.clip.person for each in placed}), len({each.group for each in placed})
             fault = f"  {language_name(language)} ({language}) has {counted(people, 'person', 'people')}"
             fault += f" and needs {len(empty)} more"
             if groups < people:
                 fault += "; people who share a recording, a channel or a name count as one"
+                fault += ", as do the unsettled pairs of `curator people similar`"
             if groups + len(empty) > len(SPLITS):
                 fault += f"; earlier releases or their other languages keep them out of {' and '.join(empty)}"
             faults[language] = fault + "."
@@ -104,29 +125,3 @@ def refuse_short_languages(plan: Plan) -> None:
             "\n".join(["Each language needs 3 people, one each for train, dev and test.", *faults.values()]),
             f"Have clips of more people accepted, or export the rest with `{options}`.",
         )
-
-
-def _settle(groups: Mapping[str, Group], settle: Mapping[str, str]) -> dict[str, str]:
-    settlements: dict[str, str] = {}
-    for member_id, side in settle.items():
-        group = groups[member_id]
-        if side not in group.sides or len(group.released_in) < 2:
-            where = " and ".join(sorted(group.sides)) or "no release yet"
-            hint = "--settle only chooses between the splits that a merge or a copy has joined."
-            raise CuratorError(f"{member_id} is in {where}, and can't be settled in {side}.", hint)
-        group.members[:] = [replace(member, settled=side) for member in group.members]
-        settlements |= {member.id: side for member in group.members}
-    return settlements
-
-
-def _refuse_clashes(groups: Iterable[Group]) -> None:
-    if not (clashing := [group for group in groups if len(group.sides) > 1]):
-        return
-    lines = ["One voice was released in more than one split:"]
-    for group in clashing:
-        cause = "were merged" if len(group.people) == 1 else "share a recording, a channel or a name"
-        placed = [f"{each.id} ({', '.join(sorted(each.splits))})" for each in group.members if each.splits]
-        lines.append(f"  {' and '.join(placed)} {cause if len(placed) > 1 else 'has clips in each'}.")
-    options = " ".join(f"--settle {group.people[0]}={min(group.sides, key=SPLITS.index)}" for group in clashing)
-    hint = f"Choose the side that stays, as in `{options}`: clips released on the other side are then left out. "
-    raise CuratorError("\n".join(lines), hint + "If a merge was a mistake, run `curator people unmerge PERSON`.")

@@ -1,13 +1,14 @@
 """Who must stay on one side: merged people, and people who share a recording, a channel or a name."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
 class Member:
-    """One row of the catalog's people."""
+    """A person as first recorded, with the splits that have a claim on them."""
 
     id: str
     person: str  # after merges
@@ -15,15 +16,15 @@ class Member:
     settled: str | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Group:
-    members: list[Member] = field(default_factory=list)
+    members: tuple[Member, ...]
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return "g" + min(member.person for member in self.members)[1:]
+        return "g" + self.people[0][1:]
 
-    @property
+    @cached_property
     def people(self) -> list[str]:
         return sorted({member.person for member in self.members})
 
@@ -39,26 +40,30 @@ class Group:
         return {split for member in self.members for split in ([member.settled] if member.settled else member.splits)}
 
 
-def form_groups(members: Iterable[Member], links: Iterable[tuple[str, str]]) -> dict[str, Group]:
-    """Return each member's group by its id. A link joins two people, by their ids after merges."""
+def form_groups(members: Iterable[Member], links: Iterable[tuple[str, str]]) -> list[Group]:
+    """Group the members. A link joins two people, by their ids after merges."""
+    leaders = join(links)
+    by_leader = defaultdict(list)
+    for member in members:
+        by_leader[leaders.get(member.person, member.person)].append(member)
+    return [Group(tuple(group)) for group in by_leader.values()]
+
+
+def by_member(groups: Iterable[Group]) -> dict[str, Group]:
+    return {member.id: group for group in groups for member in group.members}
+
+
+def join(links: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Map each linked id to the lowest one that it is connected with. That one is left out."""
     leaders: dict[str, str] = {}
-    for first, second in links:
-        low, high = sorted([_leader(leaders, first), _leader(leaders, second)])
+
+    def leader(name: str) -> str:
+        while name in leaders:
+            name = leaders[name]
+        return name
+
+    for link in links:
+        low, high = sorted(map(leader, link))
         if low != high:
             leaders[high] = low
-    by_leader: dict[str, Group] = defaultdict(Group)
-    groups = {}
-    for member in members:
-        groups[member.id] = by_leader[_leader(leaders, member.person)]
-        groups[member.id].members.append(member)
-    return groups
-
-
-def distinct(groups: Mapping[str, Group]) -> list[Group]:
-    return [group for member, group in groups.items() if member == group.members[0].id]
-
-
-def _leader(leaders: Mapping[str, str], person: str) -> str:
-    while person in leaders:
-        person = leaders[person]
-    return person
+    return {name: leader(name) for name in leaders}

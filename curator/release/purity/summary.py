@@ -1,0 +1,91 @@
+"""The tables on purity that the datasheet holds and that export prints."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from curator.release.purity.estimate import estimate
+from curator.release.purity.measure import EARLIER_PROPOSAL
+from curator.release.schema import PurityRow
+from curator.rules.languages import language_name
+from curator.screening.analyses import ANALYSES
+from curator.screening.results import CUT_MEANINGS
+from curator.text import clock
+
+REASONS = {**CUT_MEANINGS, EARLIER_PROPOSAL: "an earlier proposal"}
+HEADINGS = [reason.capitalize() for reason in REASONS.values()]
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+def labelled(code: str) -> str:
+    return f"{language_name(code)} ({code})"
+
+
+class Summary:
+    """Each table has a row for each language, and a last one for all."""
+
+    def __init__(self, rows: Sequence[PurityRow]) -> None:
+        self.rows = rows
+        codes = sorted({row.language for row in rows}, key=language_name)
+        self._parts = {labelled(code): [row for row in rows if row.language == code] for code in codes}
+        self._parts["All"] = list(rows)
+        self.estimate = estimate(rows)
+
+    @property
+    def seconds_cut_for_language(self) -> float:
+        return sum(row.cut_as_proposed.get("other_language", 0) for row in self.rows)
+
+    @property
+    def recorded_seconds(self) -> float:
+        return sum(row.seconds for row in self.rows)
+
+    @property
+    def missing_checks(self) -> dict[str, int]:
+        """Count the clips that each check did not run on."""
+        return {name: count for name in ANALYSES if (count := sum(name not in row.checks for row in self.rows))}
+
+    def cuts(self) -> Table:
+        """Seconds cut by reason, as proposed or by the auditors."""
+
+        def seconds(row: PurityRow) -> Mapping[str, float]:
+            return {"Recorded": row.seconds, **_worded(row.cut_as_proposed), "By the auditors": row.cut_by_auditors}
+
+        return self._sums(seconds, ["Recorded", *HEADINGS, "By the auditors"])
+
+    def suspect(self) -> Table:
+        """Seconds that ship, though the machine takes them for something other than whisper."""
+        return self._sums(lambda row: _worded(row.suspect), HEADINGS)
+
+    def checks(self) -> Table:
+        def counts(rows: Sequence[PurityRow]) -> list[int]:
+            ran = [sum(name in row.checks for row in rows) for name in ANALYSES]
+            return [len(rows), *ran, sum(bool(row.proposal_checks) for row in rows)]
+
+        rows = [[name, *map(str, counts(rows))] for name, rows in self._parts.items()]
+        return Table(["Language", "Clips", *map(str.capitalize, ANALYSES), "Judged with proposed cuts"], rows)
+
+    def excerpts(self) -> Table:
+        def cells(rows: Sequence[PurityRow]) -> list[str]:
+            if not (found := estimate(rows)):
+                return [f"0 of {len(rows)}", "0", "0:00", "not measured"]
+            return [f"{found.clips} of {len(rows)}", f"{found.excerpts:,}", clock(found.heard_seconds), str(found)]
+
+        rows = [[name, *cells(rows)] for name, rows in self._parts.items()]
+        return Table(["Language", "Clips sampled", "Excerpts", "Heard", "Share cut (95% interval)"], rows)
+
+    def _sums(self, seconds: Callable[[PurityRow], Mapping[str, float]], order: Sequence[str]) -> Table:
+        """Add up the seconds, and leave out the columns that have none."""
+        sums = {name: dict.fromkeys(order, 0.0) for name in self._parts}
+        for name, rows in self._parts.items():
+            for column, value in (item for row in rows for item in seconds(row).items()):
+                sums[name][column] = sums[name].get(column, 0) + value
+        columns = [column for column, total in sums["All"].items() if total]
+        rows = [[name, *(f"{each.get(column, 0):,.1f}" for column in columns)] for name, each in sums.items()]
+        return Table(["Language", *columns], rows if columns else [])
+
+
+def _worded(seconds: Mapping[str, float]) -> dict[str, float]:
+    return {REASONS.get(reason, reason).capitalize(): value for reason, value in seconds.items()}

@@ -1,0 +1,52 @@
+"""What the maker of a release should know of its draft, beyond the audio that it leaves out."""
+
+from collections.abc import Iterator
+
+from curator.release.selection.draft import Draft
+from curator.rules import spans
+from curator.rules.consensus import State
+from curator.rules.licenses import license_terms
+from curator.rules.spans import RATE
+from curator.rules.verdicts import Decision, latest
+from curator.settings import Settings
+from curator.text import clock, counted
+
+
+def notices(draft: Draft, settings: Settings) -> Iterator[str]:
+    yield from _unaccepted(draft, settings.review.min_seconds)
+    if draft.absent_languages and draft.plan.placed:
+        yield f"Not in this release, having no accepted clip that may ship: {', '.join(draft.absent_languages)}."
+    for first, second in draft.plan.alike_apart:
+        yield (
+            f"{first} and {second} sound alike, and earlier releases have put them in different splits. "
+            "Hear them with `curator people similar`; until that is settled, the datasheet warns of a leak."
+        )
+    shipping = [placed.clip for placed in draft.plan.placed]
+    unnamed = [it.name for it in shipping if license_terms(it.license or "").startswith("CC-BY") and not it.creator]
+    if unnamed:
+        yield (
+            f"CC BY asks you to name the creator, and none is on record for {counted(len(unnamed), 'clip')}, "
+            f"such as {unnamed[0]}. Give it with `curator add --creator`, unless the source names nobody."
+        )
+    if missing := [name for name in ("authors", "contact", "url") if not getattr(settings.release, name)]:
+        yield f"To publish it, first give {', '.join(f'`{name}`' for name in missing)} under [release] in curator.toml."
+
+
+def _unaccepted(draft: Draft, min_seconds: float) -> Iterator[str]:
+    """Name the clips that the user may expect in the release, and count the disputes."""
+    disputed = 0
+    for clip in (clip for clip in draft.corpus.clips.values() if not clip.approved):
+        verdicts = latest(draft.decided.get(clip.id, {})).values()
+        left = spans.total_samples(spans.complement((span for it in verdicts for span in it.excluded), clip.samples))
+        all_valid = {verdict.decision for verdict in verdicts} == {Decision.VALID}
+        if clip.state is State.DISPUTED and all_valid and left < min_seconds * RATE:
+            yield (
+                f"{clip.id} ({clip.name}) was called valid, but the {clock(left / RATE)} kept "
+                f"is under `min_seconds` ({min_seconds:g}), so it is disputed and does not ship."
+            )
+        elif clip.id in draft.corpus.released:
+            yield f"{clip.id} ({clip.name}) was released before, but is now {clip.state} and does not ship."
+        else:
+            disputed += clip.state is State.DISPUTED
+    if disputed:
+        yield f"{counted(disputed, 'disputed clip')} can't ship until settled with `curator adjudicate --as NAME`."

@@ -1,0 +1,33 @@
+"""List the utterances in a release's WAVs."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from curator.release.schema import Entry, UtteranceRow
+from curator.rules.spans import RATE, Span
+from curator.screening.results import LabelledSpan, Screening
+from curator.screening.utterances import utterances
+
+
+def rows_for(entries: Sequence[Entry], spans: Sequence[Span]) -> Iterator[UtteranceRow]:
+    """Place a clip's utterances, given in its own samples, in that clip's WAVs."""
+    firsts = [entry.span[0] for entry in entries]
+    for start, end in spans:
+        entry = entries[bisect_right(firsts, start) - 1]
+        yield UtteranceRow(
+            id=f"{entry.clip}-{start:010}-{end:010}",
+            start=(start - entry.span[0]) / RATE,
+            end=(end - entry.span[0]) / RATE,
+            **entry.model_dump(include={"path", "split", "language", "person", "group"}),
+        )
+
+
+def from_whisper_spans(entry: Entry) -> Iterator[UtteranceRow]:
+    """Cut a WAV of a release that lists no utterances, by the whisper spans in its manifest."""
+    edges = [(start, min(end, entry.seconds)) for start, end in entry.whisper]
+    whisper = [LabelledSpan(start=start, end=end, label="whisper") for start, end in edges if start < end]
+    pauses = [(earlier.end, later.start) for earlier, later in pairwise(whisper)]
+    heard = Screening.model_construct(seconds=entry.seconds, spans=whisper, pauses=pauses)
+    first = entry.span[0]
+    return rows_for([entry], [(first + start, first + end) for start, end in utterances(heard, [(0, entry.samples)])])

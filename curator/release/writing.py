@@ -1,0 +1,109 @@
+"""Write a drafted release into a folder: its WAVs, the runner, and all that describes them."""
+
+import base64
+import shutil
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.metadata import version as installed_version
+from pathlib import Path
+
+import curator
+from curator import timestamps
+from curator.audio.fingerprint import fingerprint_wav
+from curator.catalog import releases
+from curator.files import sha256_of
+from curator.project import ProjectFolder
+from curator.release import layout, pieces
+from curator.release.contents import write_contents
+from curator.release.documents.history import gather_history
+from curator.release.schema import SPLITS, Contents, Entry, Fingerprint, Publication, Record, TableVersion, UtteranceRow
+from curator.release.selection.draft import Draft, screening_of
+from curator.release.selection.plan import Placed
+from curator.release.utterances import rows_for
+from curator.reporting import Reporter
+from curator.screening.utterances import utterances
+from curator.workers import core_count
+
+# Found by its place, not imported: a user's own baseline.py may hide the package.
+RUNNER_SOURCE = Path(curator.__file__).resolve().parent.with_name(layout.RUNNER)
+
+
+@dataclass(frozen=True)
+class Options:
+    version: str
+    audio: bool
+    formats: Sequence[str]
+    transcripts: bool
+
+
+def write_release(project: ProjectFolder, draft: Draft, options: Options, folder: Path, reporter: Reporter) -> Contents:
+    def write_clip(placed: Placed) -> tuple[list[Entry], list[UtteranceRow]]:
+        screening = screening_of(project, placed.clip)
+        hashes = pieces.write_pieces(project.store.path(placed.clip.id), placed, folder, options.audio)
+        entries = pieces.describe(placed, hashes, draft.evidence.get(placed.clip.id), screening)
+        return entries, list(rows_for(entries, utterances(screening, placed.kept)))
+
+    for split in SPLITS:
+        (folder / split).mkdir(parents=True)
+    threads = ThreadPoolExecutor(core_count())
+    try:
+        placed = draft.plan.placed
+        clips = list(reporter.track(threads.map(write_clip, placed), "Writing", len(placed)))
+        for split in () if options.audio else SPLITS:
+            (folder / split).rmdir()
+        entries, rows = [entry for each, _ in clips for entry in each], [row for _, each in clips for row in each]
+        contents = Contents(_record(project, draft, options, entries), entries, rows, draft.purity)
+        return write_contents(folder, contents, _fingerprints(project, draft, entries, threads), _copy_runner(folder))
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _fingerprints(
+    project: ProjectFolder, draft: Draft, entries: Sequence[Entry], threads: Executor
+) -> Iterator[Fingerprint]:
+    """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
+
+    def fingerprint(entry: Entry) -> Fingerprint:
+        packed = None
+        if entry.span == (0, draft.corpus.clips[entry.clip].samples):
+            with project.reading() as db:
+                packed = releases.fingerprint_of(db, entry.clip)
+        packed = packed or fingerprint_wav(project.store.path(entry.clip), *entry.span)
+        return Fingerprint(path=entry.path, base64=base64.b64encode(packed).decode())
+
+    yield from threads.map(fingerprint, entries)
+
+
+def _copy_runner(folder: Path) -> dict[str, str]:
+    """Copy the contents alone, since an installed package may be read-only, and return the hashes."""
+    hashes = {}
+    for name in layout.files_in(RUNNER_SOURCE):
+        if not Path(name).name.startswith("."):
+            copy = folder / layout.RUNNER / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(RUNNER_SOURCE / name, copy)
+            hashes[f"{layout.RUNNER}/{name}"] = sha256_of(copy)
+    return hashes
+
+
+def _record(project: ProjectFolder, draft: Draft, options: Options, entries: Sequence[Entry]) -> Record:
+    settings = project.settings.release
+    shares = {split: getattr(settings.shares, split) for split in SPLITS}
+    return Record(
+        version=options.version,
+        name=settings.name,
+        created_at=timestamps.now(),
+        made_by=f"asmr-curator {installed_version('asmr-curator')}",
+        project=project.id,
+        audio=options.audio,
+        formats=list(options.formats),
+        shares={split: round(100 * share / sum(shares.values()), 2) for split, share in shares.items()},
+        seed=settings.seed,
+        max_minutes_a_person=settings.max_minutes_a_person,
+        extra_licenses=list(settings.extra_licenses),
+        manifest_sha256=layout.lines_hash(entries),
+        history=gather_history(project, options.version, draft, entries),
+        publication=Publication.model_validate(settings.model_dump()),
+        tables=dict.fromkeys([layout.UTTERANCES, layout.PURITY], TableVersion(sha256=layout.lines_hash([]))),
+    )
