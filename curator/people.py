@@ -38,7 +38,7 @@ def merge_people(project: ProjectFolder, person: str, others: Sequence[str]) -> 
 
 
 def unmerge_person(project: ProjectFolder, person: str) -> list[str]:
-    """Undo the last merge that concerned this person, and return the ids that are in use again."""
+    """Free this person, or else all who were merged into them, and return the ids that are in use again."""
     with _regrouping(project) as db:
         if freed := people.unmerge(db, people.find_person(db, person)):
             return freed

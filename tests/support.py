@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from curator.audio import wav
-from curator.catalog import clips, evidence, people, screenings, sources, verdicts, voices
+from curator.catalog import auditors, clips, evidence, people, screenings, sources, verdicts, voices
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
@@ -78,5 +78,6 @@ def judge(root, clip_id, auditor, decision="valid", **details):
         clip = clips.get_clip(db, clip_id)
         bound = {"language": clip.claimed_language, "audio_sha256": clip.sha256, "rubric": project.settings.rubric}
         verdict = Verdict(clip_id=clip_id, auditor=auditor, decision=Decision(decision), **bound | details)
+        auditors.save_auditor(db, auditor)
         verdicts.record_verdicts(db, [verdict])
     return verdict

@@ -117,7 +117,7 @@ def _is_on_another_computer(typed: str) -> bool:
     """Its folders then say nothing about ours."""
     path = Path(typed.removeprefix("file://").replace("\\", "/"))
     near = [folder for folder in path.parents[:2] if folder.name]
-    return bool(PureWindowsPath(path).root) and not any(map(os.path.isdir, near))
+    return bool(PureWindowsPath(str(path)).root) and not any(map(os.path.isdir, near))
 
 
 def _name_key(typed: str) -> str:

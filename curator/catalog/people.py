@@ -2,9 +2,8 @@
 
 import shlex
 from itertools import count
-from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, or_, select, update
+from sqlalchemy import Connection, delete, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.schema.corpus import merges, people
@@ -112,35 +111,24 @@ def rename(db: Connection, person_id: str, name: str) -> None:
 
 def merge(db: Connection, kept_id: str, *other_ids: str) -> str:
     """Make these people one and return that id. Each row keeps its own split, so that export can see a clash."""
-    batch = (db.scalar(select(func.max(merges.c.batch))) or 0) + 1
-    for other_id in other_ids:
-        kept, other = merged_id(db, kept_id), merged_id(db, other_id)
-        if kept != other:
-            db.execute(insert(merges).values(kept_id=kept_id, other_id=other_id, batch=batch))
-            db.execute(update(people).where(PERSON.is_(other)).values(merged_into=kept))
-    return merged_id(db, kept_id)
+    kept = merged_id(db, kept_id)
+    for other in {merged_id(db, other_id) for other_id in other_ids} - {kept}:
+        db.execute(insert(merges).values(person_id=other, kept_id=kept_id))
+        db.execute(update(people).where(PERSON.is_(other)).values(merged_into=kept))
+    return kept
 
 
 def unmerge(db: Connection, person_id: str) -> list[str]:
-    """Undo the last merge that concerned this person, and return the ids that it sets free."""
-    _, concerned = _replay(db)
-    last = max((row.batch for row, ids in concerned if person_id in ids), default=None)
-    undone = [row.id for row, ids in concerned if person_id in ids and row.batch == last]
-    was = merged_id(db, person_id)
-    group = members(db, person_id)
-    db.execute(delete(merges).where(merges.c.id.in_(undone)))
-    roots, _ = _replay(db)
-    for member in group:
-        db.execute(update(people).filter_by(id=member).values(merged_into=roots.get(member)))
-    return sorted({roots.get(member, member) for member in group} - {was})
+    """Free one merged person, or else all who were merged into them, and return the ids set free.
 
-
-def _replay(db: Connection) -> tuple[dict[str, str], list[tuple[Row[Any], set[str]]]]:
-    """Return whom each merged person stands under, and each merge with the ids that it named or joined."""
-    roots: dict[str, str] = {}
-    concerned = []
-    for row in db.execute(select(merges).order_by(merges.c.id)):
-        kept, other = roots.get(row.kept_id, row.kept_id), roots.get(row.other_id, row.other_id)
-        roots |= {member: kept for member, root in roots.items() if root == other} | {other: kept}
-        concerned.append((row, {row.kept_id, row.other_id, kept, other}))
-    return roots, concerned
+    Those who were merged into a freed person stay with them.
+    """
+    parents = dict(db.execute(select(merges.c.person_id, merges.c.kept_id)).all())
+    freed = [person_id] if person_id in parents else sorted(each for each in parents if parents[each] == person_id)
+    db.execute(delete(merges).where(merges.c.person_id.in_(freed)))
+    for member in members(db, person_id):
+        root = member
+        while root in parents and root not in freed:
+            root = parents[root]
+        db.execute(update(people).filter_by(id=member).values(merged_into=None if root == member else root))
+    return freed

@@ -96,7 +96,10 @@ def merge(person: str, others: tuple[str, ...]) -> None:
 @people.command("unmerge")
 @click.argument("person")
 def unmerge(person: str) -> None:
-    """Undo the last merge that concerned this person."""
+    """Undo a merge: free this person, or else everyone who was merged into them.
+
+    Those who were merged into a freed person stay with them.
+    """
     from curator.people import unmerge_person
 
     freed = unmerge_person(open_project(), person)

@@ -76,7 +76,7 @@ def list_command(as_json: bool) -> None:
         rows = [
             [
                 each.id,
-                each.imported_at[:16].replace("T", " "),
+                each.imported_at[:16],
                 "retracted" if each.retracted_at else each.verdicts,
                 each.auditor,
             ]

@@ -35,15 +35,10 @@ def upgrade() -> None:
     )
     op.create_table(
         "merges",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Text(), nullable=False),
         sa.Column("kept_id", sa.Text(), nullable=False),
-        sa.Column("other_id", sa.Text(), nullable=False),
-        sa.Column("batch", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name="fk_merges_person_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["kept_id"], ["people.id"], name="fk_merges_kept_id", ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["other_id"], ["people.id"], name="fk_merges_other_id", ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id", name="pk_merges"),
+        sa.PrimaryKeyConstraint("person_id", name="pk_merges"),
     )
-    op.execute(
-        "INSERT INTO merges (kept_id, other_id, batch) "
-        "SELECT merged_into, id, 0 FROM people WHERE merged_into IS NOT NULL ORDER BY id"
-    )
+    op.execute("INSERT INTO merges SELECT id, merged_into FROM people WHERE merged_into IS NOT NULL")

@@ -95,7 +95,7 @@ def test_the_advice_on_male_speakers_keeps_accepted_clips(root, cli):
     }
 
 
-def test_a_mistyped_name_is_no_second_auditor_and_no_third_person(root, cli):
+def test_a_further_auditor_is_added_on_purpose(root, cli):
     disputed, pending = put_clip(root, "a.wav"), put_clip(root, "b.wav")
     judge(root, disputed, "ana"), judge(root, disputed, "ben", "invalid"), judge(root, pending, "ana")
     (root / "b.csv").write_text("clip,verdict\nb.wav,valid\n")
@@ -106,10 +106,11 @@ def test_a_mistyped_name_is_no_second_auditor_and_no_third_person(root, cli):
         ["adjudicate", "--as"],
         ["adjudicate", disputed, "--accept", "--reason", "it is fine", "--as"],
     ):
-        assert "very like the auditor `ana`" in cli(*command, "anna", status=1).err
+        assert "auditors add ana-maria" in cli(*command, "ana-maria", status=1).err
     assert {row["state"] for row in cli("list", "--json").json_lines()} == {"disputed", "pending"}
-    for name in ("Anna Berg", "auditor1", "auditor2", "reviewer-one", "reviewer-two"):
-        assert "Recorded 1 verdict" in cli("verdicts", "import", root / "b.csv", "--as", name).err
+    cli("auditors", "add", "Anna")
+    assert cli("auditors").out.split() == ["ana", "anna", "ben"]
+    assert "accepted" in cli("adjudicate", disputed, "--accept", "--reason", "it is fine", "--as", "anna").err
 
 
 def test_status_counts_a_person_once_their_licence_may_ship(root, cli):

@@ -1,10 +1,17 @@
+import os
+
 import pytest
 
 from curator.catalog import tombstones
 from curator.project import ProjectFolder
+from curator.rules.names import file_name_key
 from curator.rules.spans import RATE
+from curator.screening.results import Cut, Screening
 from tests.review.fakes import clip_row, sit, stored_verdicts
-from tests.support import edit_settings, judge, put_clip
+from tests.support import edit_settings, judge, noise, put_clip, put_screening
+
+CUTS = Cut(start=0, end=4, reason="music"), Cut(start=12, end=20, reason="voiced")
+PROPOSAL = Screening(seconds=30, whisper_seconds=18, keep=((4, 12), (20, 30)), cuts=CUTS, proposal_checks=("whisper",))
 
 
 @pytest.fixture
@@ -99,7 +106,7 @@ def test_a_changed_row_keeps_the_spans_and_language_from_the_screen(root, clips,
     bring("clip,verdict\na.wav,valid\n")
     judge(root, clips[0], "ben", language="fr")
     clip = clip_row(root, clips[0])
-    assert (clip.state, clip.language, clip.approved) == ("accepted", "fr", [[RATE, 3 * RATE]])
+    assert (clip.state, clip.language, clip.approved) == ("accepted", "fr", ((RATE, 3 * RATE),))
 
 
 def test_a_table_can_answer_a_reopened_clip_only_on_purpose_and_its_exclusions_remain(root, clips, bring):
@@ -128,3 +135,83 @@ def test_a_withdrawn_clip_is_passed_over(root, clips, bring):
 
 def test_an_empty_name_is_refused(clips, bring):
     assert "not a name" in bring("clip,verdict\na.wav,valid\n", " ", status=1)
+
+
+@pytest.mark.parametrize(
+    ("keep", "exclude", "approved"),
+    [
+        ("", "", [(0, 30)]),
+        ("ALL", "0:05-0:10", [(0, 5), (10, 30)]),
+        ("proposed", "", [(4, 12), (20, 30)]),
+        ("Proposed", "0:25-end", [(4, 12), (20, 25)]),
+        ("0:02 - 0:08, 0:20–0:24", "none", [(2, 8), (20, 24)]),
+        ("2-8;20-24", "3 to 4", [(2, 3), (4, 8), (20, 24)]),
+        ("", "0:00-0:02,0:28-end", [(2, 28)]),
+    ],
+)
+def test_a_row_states_its_cut(root, bring, keep, exclude, approved):
+    clip = put_clip(root, "long.wav", samples=noise(30, 1))
+    put_screening(root, clip, PROPOSAL)
+    for auditor in ("ana", "ben"):
+        bring(f'clip,verdict,Keep,Exclude\nlong.wav,valid,"{keep}","{exclude}"\n', auditor)
+    assert clip_row(root, clip).approved == tuple((start * RATE, end * RATE) for start, end in approved)
+
+
+@pytest.mark.parametrize("cell", ["0:01-9:00", "the start", "0:02", "none", "0:02-0:01"])
+def test_a_cut_that_cannot_be_read_is_named(root, clips, bring, cell):
+    assert "line 2" in bring(f"clip,verdict,keep\na.wav,valid,{cell}\n", status=1)
+    assert not stored_verdicts(root)
+
+
+def test_only_a_stated_cut_lifts_an_exclusion(root, clips, bring):
+    judge(root, clips[0], "ben")
+    bring("clip,verdict,exclude\na.wav,valid,0:00-0:01\n")
+    bring("clip,verdict,note\na.wav,valid,a table without the column\n")
+    assert clip_row(root, clips[0]).approved == ((RATE, 3 * RATE),)
+    bring("clip,verdict,keep\na.wav,valid,all\n")
+    assert clip_row(root, clips[0]).approved == ((0, 3 * RATE),)
+
+
+def test_an_older_table_does_not_undo_a_newer_one(root, clips, cli, bring, tmp_path):
+    old = tmp_path / "monday.csv"
+    old.write_text("clip,verdict\na.wav,valid\nb.wav,valid\n")
+    os.utime(old, (1e9, 1e9))
+    bring("clip,verdict\na.wav,invalid\n")
+    assert "Passed over 1 row" in cli("verdicts", "import", old, "--as", "ana").err
+    assert [verdict.decision for verdict in stored_verdicts(root)] == ["invalid", "valid"]
+
+
+def test_a_table_under_the_wrong_name_is_retracted(root, clips, cli, bring):
+    anas = "clip,verdict\na.wav,valid\nb.wav,invalid\n"
+    bring(anas)
+    assert "also on record as the verdicts of ana" in bring(anas, "ben")
+    bring("clip,verdict\na.wav,invalid\nb.wav,valid\n", "ben")
+    assert cli("agreement", "--json").json()["overall"]["kappa"] == 1
+    cli("verdicts", "retract", 2)
+    assert cli("agreement", "--json").json()["overall"]["kappa"] == -1
+    cli("verdicts", "retract", 3)
+    assert {clip_row(root, clip).state for clip in clips} == {"pending"}
+    assert [bool(each["retracted_at"]) for each in cli("verdicts", "imports", "--json").json_lines()] == [0, 1, 1]
+    assert "no import 9" in cli("verdicts", "retract", 9, status=1).err
+
+
+def test_two_similar_names_are_two_auditors_and_a_mistyped_one_can_be_removed(root, clips, cli, bring):
+    table = "clip,verdict\na.wav,valid\n"
+    bring(table), bring(table, "anna")
+    assert clip_row(root, clips[0]).state == "accepted"
+    assert "auditors add ben" in bring(table, "ben", status=1)
+    cli("auditors", "remove", "Anna", "--yes")
+    assert clip_row(root, clips[0]).state == "pending"
+    assert "Recorded 1 verdict" in bring(table, "ben")
+
+
+@pytest.mark.parametrize("typed", ["maria/a.wav", "{folder}/maria/a.wav", "..\\maria\\A.wav"])
+def test_a_row_does_not_land_on_another_folders_file(root, clips, bring, typed):
+    assert "another folder" in bring(f"clip,verdict\n{typed.format(folder=root.parent)},valid\n", status=1)
+
+
+def test_a_name_that_a_withdrawn_file_had_too_needs_its_folder(root, clips, bring):
+    with ProjectFolder(root).writing() as db:
+        tombstones.bury(db, file_name_key("a.wav"))
+    assert "a withdrawn file of that name" in bring("clip,verdict\na.wav,valid\n", status=1)
+    assert "Recorded 1 verdict" in bring(f"clip,verdict\n{root.parent.name}/a.wav,valid\n")

@@ -152,3 +152,22 @@ def test_no_later_verdicts_accept_a_clip_that_two_failed_to_accept(later):
     clip = Clip("a valid", "b invalid")
     for auditor, answer in later:
         assert clip.judge(auditor, *answer).state != "accepted"
+
+
+@given(st.permutations(["packet", "table", "other"]), ANSWERS, ANSWERS, ANSWERS)
+def test_a_row_and_its_authors_packet_come_to_the_same_in_any_order(order, in_packet, in_table, other):
+    def outcome(arrivals):
+        clip = Clip()
+        for source in arrivals:
+            if source == "packet":  # it was given before the rest, and nothing had arrived by then
+                clip.judge("b", *in_packet, origin="packet", excluded=seconds(10, 30))
+                clip.history[-1] = replace(clip.history[-1], given_at="", revised=False)
+            elif source == "table":
+                clip.judge("b", in_table[0], origin="table", inherited=("language", "excluded"))
+            else:
+                clip.judge("a", *other)
+        return clip.outcome
+
+    found = outcome(order)
+    assert found == outcome(["packet", "other", "table"])
+    assert found.approved in ((), (*seconds(0, 10), *seconds(30, 200)))

@@ -32,10 +32,8 @@ people = Table(
 merges = Table(
     "merges",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("person_id", Text, ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
     Column("kept_id", Text, ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
-    Column("other_id", Text, ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
-    Column("batch", Integer, nullable=False),  # those of one command share a number
 )
 
 sources = Table(
