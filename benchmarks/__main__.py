@@ -4,7 +4,16 @@ import subprocess
 import sys
 
 NAMES = (
-    *("commands", "pipeline", "intake", "search", "screening", "screening_quality", "screening_copies"),
+    *(
+        "commands",
+        "pipeline",
+        "intake",
+        "intake_formats",
+        "search",
+        "screening",
+        "screening_quality",
+        "screening_copies",
+    ),
     *("screening_voices", "review", "review_audition", "release", "baseline", "soak"),
 )
 

@@ -1,25 +1,91 @@
-"""Run ffmpeg on one local file, safely."""
+"""Run ffmpeg on one local file, safely, and follow what it reports."""
 
+import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
 from curator.errors import CuratorError
 
-# A file that is really a playlist must not make ffmpeg open a connection.
-LOCAL_ONLY = {"protocol_whitelist": "file"}
 DAMAGE_HINT = "Get a whole copy of the recording, and check that it plays."
-LOG_BYTES = 65_536
+
+Options = Mapping[str, object]
+
+# These wordings are the same from FFmpeg 4.4 to 9.
+_LINE = re.compile(r"(?:\[(?P<part>[^\]]*?) @ \w+\] )*\[(?P<level>[a-z]+)\] (?P<text>.*)")
+_RESAMPLING = re.compile(r"ch:(\d+) chl:.* -> ch:(\d+) ")
+_DAMAGE_WARNING = re.compile(r"corrupt|mismatch")
+_FAILED_PACKET = re.compile(r"Error while decoding stream|Error submitting packet to decoder|Decoding error")
+_TORN_END = re.compile(r"File ended prematurely|partial file|incomplete frame")
+_HARMLESS = re.compile(r"non monotonically increasing dts|Error parsing Opus packet header")
+_STOPPED_BY_SIGNAL = 255
 
 
-def address(path: Path) -> str:
-    """Spell a path so that ffmpeg cannot take it for an option or a protocol."""
-    return f"file:{path.absolute()}"
+class Run:
+    """A running ffmpeg: its output, and a digest of its log as far as `follow` has read it."""
+
+    def __init__(self, process: subprocess.Popen[bytes], log: IO[bytes], address: str) -> None:
+        self.output = cast(BufferedReader, process.stdout)
+        self.description: list[str] = []  # of the input, as `ffmpeg -i` prints it
+        self.length_is_guessed = False
+        self.channels_in: list[int] = []  # each time that the stream's parameters change
+        self.channels_out = 0
+        self.complaints: Counter[str] = Counter()  # by the demuxer or decoder that made them
+        self.failed_packets = 0
+        self.short_packets = 0
+        self.ends_torn = False
+        self.last_words = ""
+        self._process, self._log, self._address = process, log, os.fsencode(address)
+        self._unread = b""
+        self._describing = False
+
+    def follow(self) -> None:
+        """Read on in the log. What ffmpeg says about some output is there before that output is."""
+        while data := self._log.read(1 << 20):
+            # A file's name may hold anything, so it is taken out before lines are told apart.
+            *lines, self._unread = (self._unread + data).replace(self._address, b"").split(b"\n")
+            for line in lines:
+                if match := _LINE.match(line.decode(errors="replace").rstrip()):
+                    self._digest(match["part"] or "", match["level"], match["text"])
+
+    def finish(self) -> bool:
+        """Wait for the end of a run whose output has been read, and say whether it succeeded."""
+        status = self._process.wait()
+        self.follow()
+        if status < 0 or status == _STOPPED_BY_SIGNAL:
+            raise CuratorError(f"ffmpeg was stopped while it read the file (status {status}).", "Run this again.")
+        return status == 0
+
+    def unreadable(self) -> CuratorError:
+        cause = self.last_words or "it gives no cause"
+        return CuratorError(f"It is damaged, or is not audio or video that ffmpeg can read ({cause}).", DAMAGE_HINT)
+
+    def _digest(self, part: str, level: str, text: str) -> None:
+        if level == "info":
+            if text.startswith(("Input #", "Output #", "Stream mapping")):
+                self._describing = text.startswith("Input #")
+            if self._describing and not part:
+                self.description.append(text)
+        elif level == "verbose":
+            if part.startswith("Parsed_aresample") and (counts := _RESAMPLING.match(text)):
+                self.channels_in.append(int(counts[1]))
+                self.channels_out = int(counts[2])
+        elif text.startswith("Estimating duration from bitrate"):
+            self.length_is_guessed = True
+        elif (level != "warning" or _DAMAGE_WARNING.search(text)) and not _HARMLESS.search(text):
+            self.complaints[part] += 1
+            self.failed_packets += bool(_FAILED_PACKET.match(text))
+            self.short_packets += text.startswith("Packet corrupt")
+            self.ends_torn |= bool(_TORN_END.search(text))
+            if not text.startswith("Conversion failed"):
+                self.last_words = text.strip(": .")[:200]
 
 
 def require_ffmpeg() -> None:
@@ -27,23 +93,32 @@ def require_ffmpeg() -> None:
         raise CuratorError("ffmpeg is not installed.", "Run `curator doctor` to see how to get it.")
 
 
-def unreadable(cause: str) -> CuratorError:
-    return CuratorError(f"It is damaged, or is not audio or video that ffmpeg can read ({cause}).", DAMAGE_HINT)
-
-
 @contextmanager
-def running(command: list[str]) -> Iterator[IO[bytes]]:
-    """Yield ffmpeg's output, which must be read to its end; raise its own words if it fails."""
+def running(path: Path, streams: str, reading: Options, writing: Options) -> Iterator[Run]:
+    """Start ffmpeg on these streams of the file, with these input and output options. Leaving the block ends it."""
+    import ffmpeg
+
     require_ffmpeg()
-    with tempfile.TemporaryFile() as log:  # a pipe would fill up, and stall it, on a badly damaged file
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log) as process:
+    address = f"file:{path.absolute()}"  # so that it can't be taken for an option or a protocol
+    if "end" in reading:  # only a range of its bytes
+        address = f"subfile:{address}"
+    # A file that is really a playlist must not make ffmpeg open a connection.
+    source = ffmpeg.input(address, threads=1, protocol_whitelist="file,subfile", **reading)
+    output = (source[streams] if streams else source).output("pipe:", flush_packets=0, **writing)
+    # A phone's AMR is mostly packets that the decoder declines, so no share of them may end the run.
+    general = "-nostdin -hide_banner -nostats -v repeat+level+verbose -filter_threads 1 -max_error_rate 1"
+    command = output.global_args(*general.split()).compile()
+    environment = os.environ | {"AV_LOG_FORCE_NOCOLOR": "1"}
+    with tempfile.TemporaryDirectory() as folder:  # a pipe would fill up, and stall it, on a badly damaged file
+        log = Path(folder, "log")
+        with (
+            log.open("wb") as written,
+            log.open("rb") as read,
+            subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=written, env=environment
+            ) as process,
+        ):
             try:
-                yield cast(IO[bytes], process.stdout)
-            except BaseException:
+                yield Run(process, read, address)
+            finally:
                 process.kill()
-                raise
-        if process.returncode:
-            log.seek(max(0, log.seek(0, 2) - LOG_BYTES))
-            last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            last_words = re.sub(r"^(file:.*: |\[.*?\] )", "", last_line).rstrip(".")
-            raise unreadable(last_words or f"exit status {process.returncode}")

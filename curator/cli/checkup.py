@@ -8,13 +8,14 @@ from datetime import UTC, date, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from sqlalchemy import select
-
 from curator.audio import wav
+from curator.audio.convert import convert
+from curator.catalog.clips import clips_with_audio
 from curator.catalog.engine import damaged
-from curator.catalog.schema.corpus import clips
+from curator.catalog.integrity import is_intact
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
+from curator.rules.spans import RATE
 from curator.text import counted
 from curator.youtube.checks import check_key
 from curator.youtube.key import KEY_VARIABLE
@@ -35,7 +36,26 @@ def ffmpeg() -> str:
     answer = subprocess.run([_installed("ffmpeg"), "-version"], capture_output=True, errors="replace")
     if answer.returncode:
         raise CuratorError(f"ffmpeg does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
-    return answer.stdout.partition(" Copyright")[0].removeprefix("ffmpeg ")
+    found = answer.stdout.partition(" Copyright")[0].removeprefix("ffmpeg ")
+    try:
+        _convert_a_tone()
+    except CuratorError as error:
+        cause = f"ffmpeg {found} fails on a test recording. {error.message}"
+        raise CuratorError(cause, "Install a full build of FFmpeg 4.4 or later.") from None
+    return f"{found}; it decodes a test recording"
+
+
+def _convert_a_tone() -> None:
+    """Convert a second of Opus in WebM, as YouTube serves it, in the way that `add` and `fetch` do."""
+    with tempfile.TemporaryDirectory() as folder:
+        tone = Path(folder, "tone.webm")
+        encoding = "-nostdin -v error -f lavfi -i sine=d=1:r=48000 -ac 2 -c:a opus -strict experimental"
+        answer = subprocess.run(["ffmpeg", *encoding.split(), tone], capture_output=True, errors="replace")
+        if answer.returncode:
+            raise CuratorError(answer.stderr.strip()[:200])
+        seconds = convert(tone, Path(folder, "tone.wav")).samples / RATE
+    if abs(seconds - 1) > 0.1:
+        raise CuratorError(f"One second came out as {seconds:.1f}.")
 
 
 def espeak() -> str:
@@ -59,16 +79,15 @@ def yt_dlp() -> str:
 
 def catalog(project: ProjectFolder) -> str:
     with project.reading() as db:
-        intact = db.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
-        if not intact or db.exec_driver_sql("PRAGMA foreign_key_check").first():
+        if not is_intact(db):
             raise damaged(project.catalog.path)
     return "intact"
 
 
 def working_copies(project: ProjectFolder) -> str:
     with project.reading() as db:
-        kept = db.execute(select(clips.c.id, clips.c.samples).where(clips.c.samples > 0, ~clips.c.cleaned)).all()
-    lost = [clip_id for clip_id, samples in kept if not _is_whole(project.store.path(clip_id), samples)]
+        kept = [clip for clip in clips_with_audio(db) if not clip.cleaned]
+    lost = [clip.id for clip in kept if not _is_whole(project.store.path(clip.id), clip.samples)]
     if lost:
         cause = f"Missing or cut short: {', '.join(lost[:5])}{f' and {len(lost) - 5} more' if lost[5:] else ''}."
         raise CuratorError(cause, "`curator fetch` restores downloads; add your own files again. No verdict is lost.")

@@ -8,9 +8,8 @@ import click
 
 from curator.cli.context import named_folder
 from curator.cli.output import print_line
-from curator.cli.terminal import TerminalReporter
+from curator.cli.terminal import TerminalReporter, next_step, pasteable, say
 from curator.errors import CuratorError
-from curator.progress import next_step, pasteable, say
 from curator.text import counted
 
 
@@ -44,7 +43,7 @@ def doctor() -> None:
     ]
     project = None
     try:
-        project = ProjectFolder(find_root(named_folder()))
+        project = ProjectFolder(find_root(named_folder()), TerminalReporter())
     except CuratorError as error:
         is_outside = isinstance(error, NoProject) and not named_folder()
         marks.append(_show("note" if is_outside else "FAULT", "project", error.message, error.hint))

@@ -1,10 +1,11 @@
 """Make the demo's sound: speech from espeak-ng, turned to whisper, with faults mixed in."""
 
-import io
 import subprocess
+import tempfile
 import wave
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import ffmpeg
@@ -64,11 +65,15 @@ def _speak(rng: np.random.Generator, recipe: Recipe, variant: str) -> Sound:
     parts: list[NDArray[np.int16]] = []
     while sum(map(len, parts)) < recipe.seconds * ESPEAK_RATE:
         text = ". ".join(" ".join(rng.choice(words, rng.integers(4, 10))) for _ in range(8))
-        spoken = subprocess.run(["espeak-ng", "-b", "1", *voice, "--stdout"], input=text.encode(), capture_output=True)
-        if spoken.returncode or not spoken.stdout:
-            raise CuratorError(f"espeak-ng could not speak {recipe.language}.", "Install espeak-ng 1.50 or later.")
-        with wave.open(io.BytesIO(spoken.stdout)) as reader:
-            parts.append(np.frombuffer(reader.readframes(len(spoken.stdout)), np.int16))
+        with tempfile.TemporaryDirectory() as folder:
+            spoken = Path(folder, "speech.wav")  # on Windows, what espeak-ng writes to stdout is corrupt
+            run = subprocess.run(
+                ["espeak-ng", "-b", "1", *voice, "-w", spoken], input=text.encode(), capture_output=True
+            )
+            if run.returncode or not spoken.exists():
+                raise CuratorError(f"espeak-ng could not speak {recipe.language}.", "Install espeak-ng 1.50 or later.")
+            with wave.open(str(spoken)) as reader:
+                parts.append(np.frombuffer(reader.readframes(reader.getnframes()), np.int16))
     return _unit(np.concatenate(parts)[: recipe.seconds * ESPEAK_RATE] / np.float32(FULL_SCALE))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.audio.convert import Converted, convert
-from curator.audio.headers import check_header
+from curator.audio.headers import read_framing
 from curator.catalog import clips, intake, sources
 from curator.errors import CuratorError
 from curator.files import sha256_of
@@ -49,7 +49,7 @@ def add_files(project: ProjectFolder, additions: list[Addition], correct: bool, 
 
 
 def _source_key(path: Path) -> str:
-    check_header(path)
+    read_framing(path)
     return f"file:{sha256_of(path)}"
 
 
@@ -69,8 +69,8 @@ class _Starter:
         if clip and clip.claimed_language != language and self.correct:
             clip = None  # the corrected language may be on another track
         if staged not in self.started and not (clip and working_copies.is_intact(self.project, clip)):
-            same_track = clip.recipe.get("track") if clip and clip.recipe else None
-            self.started[staged] = self.executor.submit(convert, path, staged, language, same_track)
+            recipe = clip.recipe if clip else None
+            self.started[staged] = self.executor.submit(convert, path, staged, language, recipe)
         return _Job(addition, path, key, staged, self.started.get(staged))
 
 

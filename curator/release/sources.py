@@ -98,8 +98,7 @@ def _present_place(added: Path, root: Path) -> Path | None:
 
 
 def convert_as_recorded(source: Path, destination: Path, entry: Entry) -> int:
-    track = entry.recipe.get("track")
-    return convert(source, destination, entry.language, track if isinstance(track, int) else None).samples
+    return convert(source, destination, entry.language, entry.recipe).samples
 
 
 def _files_at(place: Path) -> Iterator[Path]:

@@ -52,7 +52,8 @@ def read_table(
     _check_header(path, header, columns)
     places = {name: place for name, (place,) in header.places.items()}
     headings = list(map(_cleaned, header.cells))
-    rows, filled = [], set()
+    rows: list[Row] = []
+    filled: set[int] = set()
     for line, typed in records:
         cells = list(map(_cleaned, typed))
         if any(cells) and cells != headings and cells != ["```"]:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,7 +56,8 @@ def _visible_sheets(path: Path) -> list["CalamineSheet"]:
 
 
 def _records(sheet: "CalamineSheet") -> Iterator[Record]:
-    for line, row in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1):
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for line, row in enumerate(rows, 1):
         yield line, [cell if isinstance(cell, str) else _as_typed(cell) for cell in row]
 
 

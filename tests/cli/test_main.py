@@ -54,6 +54,11 @@ def test_doctor_passes_a_sound_project(root, cli):
     assert "1 clip, all there" in cli("doctor").out
 
 
+def test_doctor_tries_a_decode(cli, monkeypatch):
+    monkeypatch.setattr("curator.audio.decode.RESAMPLER", "filter_that_this_build_lacks=1")
+    assert "fails on a test recording" in cli("doctor", status=1).out
+
+
 def test_doctor_names_each_fault_with_its_remedy(root, cli, monkeypatch, standin):
     clip = put_clip(root, "a.wav")
     os.truncate(ProjectFolder(root).store.path(clip), 1000)

@@ -13,6 +13,12 @@ from tests.support import noise
 STATED = ("--language", "fr", "--license", "CC BY 4.0", "--person", "Ana")
 
 
+def stated(*options):
+    """These options, and those of STATED that they leave out."""
+    pairs = zip(STATED[::2], STATED[1::2], strict=True)
+    return [*(word for pair in pairs if pair[0] not in options for word in pair), *options]
+
+
 def write_wav(path, *channels, rate=16_000):
     path.parent.mkdir(parents=True, exist_ok=True)
     with wave.open(str(path), "wb") as writer:

@@ -11,7 +11,7 @@ from curator.catalog import tombstones
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules import names
-from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stored_clips
+from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stated, stored_clips
 from tests.support import CURATOR, judge
 
 
@@ -55,7 +55,7 @@ def test_what_was_missing_is_pointed_out_and_filled_in_later(cli, root, ana):
 
 
 def test_a_closed_licence_is_kept_and_pointed_out(cli, root, ana):
-    assert "`CC-BY-NC-4.0` will be kept but can't ship" in cli("add", ana, *STATED, "--license", "cc by-nc 4.0").err
+    assert "`CC-BY-NC-4.0` will be kept but can't ship" in cli("add", ana, *stated("--license", "cc by-nc 4.0")).err
     assert stored_clips(root)["ana.wav"].state == "pending"
 
 

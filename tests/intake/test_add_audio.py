@@ -9,7 +9,17 @@ import pytest
 from curator.audio import probe
 from curator.audio.convert import convert
 from curator.errors import CuratorError
-from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, stored_clips, stored_sound, write_wav
+from tests.intake.recordings import (
+    STATED,
+    audio_folder,
+    cut,
+    encode,
+    recording,
+    stated,
+    stored_clips,
+    stored_sound,
+    write_wav,
+)
 from tests.support import noise
 
 RATE = 48_000
@@ -38,7 +48,7 @@ def spectrum(sound):
 @pytest.fixture
 def added(cli, root):
     def added(path, *options):
-        cli("add", path, *STATED, *options)
+        cli("add", path, *stated(*options))
         clip = stored_clips(root)[path.name]
         return clip, stored_sound(root, clip)
 
@@ -48,7 +58,7 @@ def added(cli, root):
 @pytest.fixture
 def refusal(cli, root):
     def refusal(path, *options):
-        run = cli("add", path, *STATED, *options, status=1)
+        run = cli("add", path, *stated(*options), status=1)
         assert not stored_clips(root) and not audio_folder(root)
         return next(line for line in run.err.splitlines() if line.startswith(f"{path}: "))
 
@@ -87,7 +97,7 @@ def test_louder_rain_in_one_ear_does_not_delete_the_speech_in_the_other(added, t
 def test_equal_channels_keep_their_level_however_quiet(added, tmp_path, level):
     clip, sound = added(write_wav(tmp_path / "a.wav", VOICE * level, VOICE * level, rate=RATE))
     assert np.abs(decibels(sound) - decibels(VOICE[::3] * level)).max() < 0.1
-    assert (clip.samples, clip.recipe["version"], clip.recipe["gain"]) == (SECONDS * 16_000, 1, 1)
+    assert (clip.samples, clip.recipe["version"], clip.recipe["gain"]) == (SECONDS * 16_000, 2, 1)
 
 
 @pytest.mark.parametrize("hertz", [8_500, 12_000])
