@@ -90,9 +90,9 @@ def _cells(screening: "Screening", copies: Sequence[str]) -> list[str | None]:
     help="Also draw each spectrogram and timeline, in the current folder, a named one, or a .png, .pdf or .svg file.",
 )
 def inspect(files: tuple[str, ...], as_json: bool, plot: str | None) -> None:
-    """Show the whisper, voiced speech, music and faults in any audio or video file.
+    """Show the whisper, language, faults and proposed cuts of any audio or video file.
 
-    It needs no project and no network.
+    It needs no project. The language and voice checks each download a model once, and are skipped without it.
     """
     from curator.screening.inspection import inspect_files
 
@@ -129,9 +129,10 @@ def _print_timeline(file: str, measured: "Screening") -> None:
     from curator.screening import summary
 
     width = max(20, shutil.get_terminal_size().columns - 4)
-    print_line(f"{file}: {clock(measured.whisper_seconds)} of whisper in {clock(measured.seconds)}")
+    print_line(f"{file}: {summary.headline(measured)}")
     ruler = "0:00" + clock(measured.seconds).rjust(width - 4)
-    for line in (summary.timeline_strip(measured, width), ruler, summary.totals(measured)):
+    strips = summary.timeline_strip(measured, width), summary.keep_strip(measured, width)
+    for line in (*strips, ruler, summary.totals(measured), summary.proposal_line(measured)):
         print_line(f"  {line}")
     for line in summary.flag_lines(measured):
         print_line(f"  ! {line}")

@@ -1,4 +1,4 @@
-"""Draw a recording's spectrogram over its timeline and flags."""
+"""Draw a recording's spectrogram over its timeline, proposal and flags."""
 
 import warnings
 from pathlib import Path
@@ -12,6 +12,7 @@ from curator.audio.spectrum import HOP, PIECE, Floats, Pieces, decibels
 from curator.files import replacing
 from curator.rules.spans import RATE
 from curator.screening.results import FLAG_MEANINGS, Screening
+from curator.screening.summary import headline
 from curator.text import clock, inert
 
 COLUMNS = 2000
@@ -29,19 +30,21 @@ def draw(recording: Path, measured: Screening, destination: Path) -> None:
     above.imshow(
         level.T, cmap="magma", aspect="auto", origin="lower", extent=extent, vmin=top - RANGE_DECIBELS, vmax=top
     )
-    title = f"{inert(recording.name)}: {clock(measured.whisper_seconds)} of whisper in {clock(measured.seconds)}"
+    title = f"{inert(recording.name)}: {headline(measured)}"
     above.set_title(title, parse_math=False)
     above.set_ylabel("kHz")
 
     for row, (label, colour) in enumerate(LABEL_COLOURS.items()):
         bars = [(span.start, span.end - span.start) for span in measured.spans if span.label == label]
         below.broken_barh(bars, (row - 0.4, 0.8), color=colour, linewidth=0)
+    bars = [(start, end - start) for start, end in measured.keep]
+    below.broken_barh(bars, (len(LABEL_COLOURS) - 0.4, 0.8), color="black", linewidth=0)
     kinds = sorted({flag.kind for flag in measured.flags})
-    for row, kind in enumerate(kinds, len(LABEL_COLOURS)):
+    for row, kind in enumerate(kinds, len(LABEL_COLOURS) + 1):
         flags = [flag for flag in measured.flags if flag.kind == kind]
         below.broken_barh([(flag.start, flag.end - flag.start) for flag in flags], (row - 0.4, 0.8), color=FLAG_COLOUR)
         below.plot([flag.listen_at for flag in flags], [row] * len(flags), "kv")
-    names = [*LABEL_COLOURS, *(f"flag: {FLAG_MEANINGS[kind]}" for kind in kinds)]
+    names = [*LABEL_COLOURS, "keep", *(f"flag: {FLAG_MEANINGS[kind]}" for kind in kinds)]
     below.set(yticks=range(len(names)), yticklabels=names, ylim=(len(names) - 0.5, -0.5), xlim=extent[:2])
     below.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 3, 6, 10]))
     below.xaxis.set_major_formatter(lambda seconds, _: clock(seconds))

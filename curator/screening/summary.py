@@ -1,8 +1,9 @@
-"""Put measurements into a few lines of text."""
+"""Put a screening into a few lines of text."""
 
 from collections.abc import Iterator
 
-from curator.screening.results import FLAG_MEANINGS, Label, Screening
+from curator.rules.languages import language_name
+from curator.screening.results import CUT_MEANINGS, FLAG_MEANINGS, Label, Screening
 from curator.text import clock
 
 MARKS: dict[Label, str] = {"whisper": "w", "voiced": "V", "music": "m", "other": "."}
@@ -17,6 +18,26 @@ def timeline_strip(measured: Screening, width: int) -> str:
         for cell in range(int(start), min(int(end) + 1, width)):
             cells[cell][span.label] += min(end, cell + 1) - max(start, cell)
     return "".join(MARKS[max(cell, key=cell.__getitem__)] for cell in cells)
+
+
+def keep_strip(measured: Screening, width: int) -> str:
+    """Mark each cell whose middle the proposal keeps."""
+    middles = ((cell + 0.5) / width * measured.seconds for cell in range(width))
+    return "".join("=" if any(start <= middle < end for start, end in measured.keep) else " " for middle in middles)
+
+
+def headline(measured: Screening) -> str:
+    heard = f", in {language_name(measured.heard_language)}" if measured.heard_language else ""
+    return f"{clock(measured.whisper_seconds)} of whisper in {clock(measured.seconds)}{heard}"
+
+
+def proposal_line(measured: Screening) -> str:
+    lengths = {
+        meaning: sum(cut.end - cut.start for cut in measured.cuts if cut.reason == reason)
+        for reason, meaning in CUT_MEANINGS.items()
+    }
+    cuts = ", ".join(f"{meaning} {clock(length)}" for meaning, length in lengths.items() if length)
+    return f"= keep {clock(measured.kept_seconds)}" + (f"   cut: {cuts}" if cuts else "")
 
 
 def totals(measured: Screening) -> str:
