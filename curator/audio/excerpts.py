@@ -54,6 +54,14 @@ class Recording:
             samples[first - start : last - start] = stored
         return samples
 
+    def fault(self) -> CuratorError | None:
+        """Say why it can't be played to its end."""
+        try:
+            self.read(self.samples - 1, self.samples)
+        except CuratorError as error:
+            return error
+        return None
+
     @cached_property
     def comfort_gain_db(self) -> float:
         """One gain for the whole clip, so that its loud and quiet parts still sound loud and quiet."""

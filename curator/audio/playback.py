@@ -12,6 +12,7 @@ from curator.rules.spans import RATE, Span
 
 PERIOD_MS = 30
 PERIODS = 3
+VOLUME_RANGE_DB = 24
 
 Feed = Generator[bytes, int, None]
 
@@ -117,6 +118,7 @@ class Player:
 
     def __init__(self, opener: Callable[[], Device] = open_device) -> None:
         self.run: Run | None = None
+        self.volume_db = 0  # for the runs that begin from now on
         self._opener = opener
         self._device: Device | None = None
         self._refusal: CuratorError | None = None
@@ -126,6 +128,9 @@ class Player:
         if self._device and not self._device.running:
             return CuratorError("The sound device has stopped.", "Connect it again.")
         return self._refusal
+
+    def change_volume(self, step_db: int) -> None:
+        self.volume_db = min(max(self.volume_db + step_db, -VOLUME_RANGE_DB), VOLUME_RANGE_DB)
 
     def connect(self) -> None:
         import miniaudio

@@ -2,23 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, Text, delete, exists, insert, select, type_coerce
+from sqlalchemy import Connection, Text, delete, exists, insert, select, type_coerce
 
-from curator.catalog.clips import select_clips
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people, sources
 from curator.catalog.schema.review import drafts, verdicts
 from curator.catalog.schema.screening import screenings
 from curator.catalog.schema.search import search_hits, searches
+from curator.catalog.screenings import OF_PRESENT_AUDIO
 from curator.catalog.states import verdict_of_row
 from curator.rules.consensus import State
 from curator.rules.verdicts import Decision, Rubric, Verdict, standing
-
-_SCREENED = (screenings.c.clip_id == clips.c.id) & (screenings.c.audio_sha256 == clips.c.sha256)
 
 
 def own_history(db: Connection, clip_id: str, auditor: str) -> list[Verdict]:
@@ -42,10 +39,6 @@ def own_answers(db: Connection, auditor: str, rubric: Rubric) -> dict[str, Verdi
     return {clip: chain[auditor][-1] for clip, chain in chains.items() if chain}
 
 
-def auditors(db: Connection) -> list[str]:
-    return list(db.scalars(select(verdicts.c.auditor).distinct().order_by(verdicts.c.auditor)))
-
-
 def waiting(db: Connection, auditor: str) -> dict[str, bool]:
     """Map each pending clip to whether another auditor has answered.
 
@@ -55,12 +48,26 @@ def waiting(db: Connection, auditor: str) -> dict[str, bool]:
     return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).all())
 
 
-def queue_rows(db: Connection) -> Sequence[Any]:
-    """Return what the queue's order rests on, for every pending and accepted clip."""
+class QueuedClip(NamedTuple):
+    """What the queue's order rests on."""
+
+    id: str
+    state: str
+    language: str
+    samples: int
+    cleaned: bool
+    license: str | None
+    person: str | None
+    whisper_seconds: float | None
+    kept_seconds: float | None
+
+
+def queued_clips(db: Connection) -> list[QueuedClip]:
+    """Return every pending and accepted clip."""
     columns = clips.c["id", "state", "language", "samples", "cleaned", "license"]
-    query = select(*columns, PERSON.label("person"), screenings.c.whisper_seconds).select_from(clips)
-    query = query.outerjoin(people).outerjoin(screenings, _SCREENED)
-    return db.execute(query.where(clips.c.state.in_([State.PENDING, State.ACCEPTED]))).all()
+    query = select(*columns, PERSON, *screenings.c["whisper_seconds", "kept_seconds"]).select_from(clips)
+    query = query.outerjoin(people).outerjoin(screenings, OF_PRESENT_AUDIO)
+    return list(map(QueuedClip._make, db.execute(query.where(clips.c.state.in_([State.PENDING, State.ACCEPTED])))))
 
 
 def disputed(db: Connection) -> list[str]:
@@ -68,19 +75,8 @@ def disputed(db: Connection) -> list[str]:
     return list(db.scalars(query.order_by(clips.c.language, clips.c.id)))
 
 
-def measured_clip(db: Connection, clip_id: str) -> Row[Any] | None:
-    """Return a clip that has audio, with its `measurements` where it has been screened."""
-    query = select_clips().add_columns(screenings.c.measurements).outerjoin(screenings, _SCREENED)
-    return db.execute(query.where(clips.c.id == clip_id, clips.c.sha256.is_not(None))).first()
-
-
 def searched_languages(db: Connection, source_id: int) -> set[str]:
     return set(db.scalars(select(searches.c.language).join(search_hits).where(search_hits.c.source_id == source_id)))
-
-
-def claimed_languages(db: Connection) -> dict[str, str]:
-    query = select(clips.c.id, clips.c.claimed_language).where(clips.c.sha256.is_not(None))
-    return dict(db.execute(query).all())
 
 
 def lengths(db: Connection) -> dict[str, int]:

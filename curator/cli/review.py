@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from curator.cli.context import open_project
+from curator.cli.context import language_codes, open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_table
-from curator.cli.review_options import A_FILE, as_option, chosen_language, language_option
+from curator.cli.review_options import A_FILE, as_option, languages_option
+from curator.cli.terminal import TerminalReporter, next_step, say
 from curator.errors import CuratorError
-from curator.progress import Failures, next_step, say
+from curator.progress import Failures
 from curator.rules.names import auditor_name
 from curator.text import counted
 
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.review.adjudication import Dispute
-    from curator.review.assignment import Assignment
+    from curator.review.session import ReviewSession
 
 
 def _need_terminal(otherwise: str) -> None:
@@ -31,51 +32,54 @@ def _need_terminal(otherwise: str) -> None:
 @click.command()
 @click.argument("packet_file", metavar="[PACKET]", required=False, type=A_FILE)
 @as_option
-@language_option
-@click.option("--unassisted", is_flag=True, help="Hide the machine's whisper and flags.")
-def review(packet_file: Path | None, name: str, language: str | None, unassisted: bool) -> None:
-    """Listen to clips and judge them, unseen by the other auditor.
+@languages_option
+@click.option("--unassisted", is_flag=True, help="Judge whole clips, with no proposed cut, flags or captions.")
+def review(packet_file: Path | None, name: str, languages: tuple[str, ...], unassisted: bool) -> None:
+    """Listen to clips and approve what to keep, unseen by the other auditor.
 
     With a PACKET it needs no project, and saves the verdicts in a file beside it. Press ? on the screen for the keys.
     """
     gc.set_threshold(20_000)  # the imports leave little garbage, and looking for it delays the first screen
-    auditor = auditor_name(name)
     if packet_file:
-        from curator.review.packets.assignment import packet_assignment
-
-        failures = Failures()
-        with packet_assignment(packet_file, auditor, language, failures) as assignment:
-            _sit(assignment, not unassisted)
-        if assignment.answers:
-            command = f"curator verdicts import {shlex.quote(assignment.path.name)} --as {shlex.quote(auditor)}"
-            say(f"Next: send {assignment.path} back. In the project, `{command}` takes it in.")
-        failures.raise_if_any("Ask for the packet again; your verdicts on the other clips are kept.")
+        _review_packet(packet_file, auditor_name(name), languages, not unassisted)
         return
-    from curator.review.project_assignment import screened_assignment
+    from curator.review.reviewing import reviewing
 
     project = open_project()
-    if _sit(screened_assignment(project, auditor, chosen_language(project, language)), not unassisted):
-        project.back_up()
+    with reviewing(project, name, language_codes(project, languages), not unassisted, TerminalReporter()) as session:
+        _show(session)
     next_step("`curator status` shows what is left, and what to do about it.")
 
 
-def _sit(assignment: "Assignment", assisted: bool) -> bool:
-    """Show the review screen, and say whether anything was saved."""
-    if not assignment.plan and not assignment.answers:
-        say(f"No clip waits for {assignment.auditor}.")
-        return False
+def _review_packet(path: Path, auditor: str, languages: tuple[str, ...], assisted: bool) -> None:
+    from curator.review.packets.assignment import packet_assignment
+    from curator.review.session import ReviewSession
+
+    failures = Failures()
+    with packet_assignment(path, auditor, languages, failures) as assignment:
+        session = ReviewSession(assignment, assisted)
+        session.advance()
+        _show(session)
+        session.keep_listening()
+    if assignment.answers:
+        command = f"curator verdicts import {shlex.quote(assignment.path.name)} --as {shlex.quote(auditor)}"
+        say(f"Next: send {assignment.path} back. In the project, `{command}` takes it in.")
+    failures.raise_if_any("Ask for the packet again; your verdicts on the other clips are kept.")
+
+
+def _show(session: "ReviewSession") -> None:
+    auditor = session.assignment.auditor
+    if not session.queue and not session.assignment.answers:
+        say(f"No clip waits for {auditor}.")
+        return
     _need_terminal("give verdicts as a table with `curator verdicts import`")
     from curator.audio.playback import Player
-    from curator.review.session import ReviewSession
     from curator.tui.app import run_screen
     from curator.tui.review_screen import ReviewScreen
 
-    session = ReviewSession(assignment, Player(), assisted)
-    run_screen(ReviewScreen(session), session.player, session.advance)
-    session.keep_listening()
+    run_screen(ReviewScreen(session, Player()))
     left = len(session.queue) + session.skipped
-    say(f"{assignment.auditor} answered {counted(session.answered_now, 'clip')} in this session; {left:,} left.")
-    return session.changed
+    say(f"{auditor} answered {counted(session.answered_now, 'clip')} in this session; {left:,} left.")
 
 
 @click.command(cls=DashTolerant)
@@ -94,14 +98,18 @@ def adjudicate(
     Naming a CLIP also reopens one that is settled.
     """
     from curator.review import adjudication
+    from curator.review.auditors import admit_auditor
+    from curator.rules.languages import language_code
 
     if (accept is None and (reason or language)) or (accept is not None and not (clip and reason)):
         raise click.UsageError("To sign with no screen, give a CLIP, --accept or --reject, and --reason.")
-    signer, project = auditor_name(name), open_project()
+    project = open_project()
+    signer = admit_auditor(project, name)
     disputes = [adjudication.find_dispute(project, clip)] if clip else adjudication.open_disputes(project, signer)
     if accept is not None:
-        say(adjudication.sign(project, disputes[0], signer, accept, reason or "", chosen_language(project, language)))
-        project.back_up()
+        named = [*project.settings.languages, *(side.language for side in disputes[0].sides)]
+        code = language and language_code(language, dict.fromkeys(named))
+        say(str(adjudication.sign(project, disputes[0], signer, accept, reason or "", code)))
     elif not disputes:
         say("No clip is in dispute.")
     elif listing:
@@ -110,18 +118,18 @@ def adjudicate(
         return
     else:
         _need_terminal("use --list, and then CLIP with --accept or --reject and --reason")
-        _hear(project, signer, [dispute.clip.info.id for dispute in disputes])
+        _show_disputes(project, signer, [dispute.clip.info.id for dispute in disputes])
     next_step("`curator status` shows what is left, and `curator export VERSION` writes a release.")
 
 
 def _print_disputes(disputes: "list[Dispute]") -> None:
-    from curator.review.times import show_span
+    from curator.review.adjudication import describe_cuts
 
     rows: list[list[object]] = []
     for dispute in disputes:
         info = dispute.clip.info
         for side in dispute.sides:
-            excluded = [f"excluded {show_span(span)}" for span in side.excluded]
+            excluded = describe_cuts(side, info.samples)
             details = "; ".join(filter(None, [", ".join(side.failed), side.note, *excluded, "revised" * side.revised]))
             rows.append([info.id, info.name, side.auditor, side.decision, side.language, details])
         for each in dispute.signatures.values():
@@ -130,14 +138,13 @@ def _print_disputes(disputes: "list[Dispute]") -> None:
     print_table(["clip", "name", "by", "verdict", "language", "why"], rows)
 
 
-def _hear(project: "ProjectFolder", signer: str, clip_ids: list[str]) -> None:
+def _show_disputes(project: "ProjectFolder", signer: str, clip_ids: list[str]) -> None:
     from curator.audio.playback import Player
     from curator.review.adjudication_session import AdjudicationSession
     from curator.tui.adjudication_screen import AdjudicationScreen
     from curator.tui.app import run_screen
 
-    session = AdjudicationSession(project, signer, clip_ids, Player())
-    run_screen(AdjudicationScreen(session), session.player, session.move)
-    if session.signed:
-        project.back_up()
+    session = AdjudicationSession(project, signer, clip_ids)
+    session.move()
+    run_screen(AdjudicationScreen(session, Player()))
     say(f"{signer} gave {counted(session.signed, 'signature')}.")

@@ -15,6 +15,13 @@ as_option = click.option(
     "--as", "name", metavar="NAME", required=True, is_eager=True, help="Who is judging. Case does not matter."
 )
 language_option = click.option("--language", metavar="LANGUAGE", help="Only the clips claimed to be in this language.")
+languages_option = click.option(
+    "--language",
+    "languages",
+    metavar="LANGUAGE",
+    multiple=True,
+    help="Only the clips claimed to be in these languages.",
+)
 
 
 def chosen_language(project: "ProjectFolder", language: str | None) -> str | None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from curator.catalog import clips, review
-from curator.catalog.auditors import refuse_stranger
 from curator.catalog.states import signatures_on, standing_verdicts
 from curator.catalog.verdicts import record_signature
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.review.assignment import ReviewClip
+from curator.review.assignment import Marks, ReviewClip
+from curator.review.auditors import admit_auditor
 from curator.review.project_assignment import read_review_clip, refuse_if_replaced
+from curator.review.times import show_span
 from curator.rules import spans
 from curator.rules.consensus import Signature, State, dispute_id
 from curator.rules.spans import RATE, Span
@@ -38,10 +39,25 @@ class Dispute:
         return named.pop() if len(named) == 1 else None
 
 
+@dataclass(frozen=True)
+class Signed:
+    """Where a signature leaves its clip."""
+
+    state: State
+    awaited: tuple[str, ...] = ()  # the auditors whose agreement would settle it
+
+    def __str__(self) -> str:
+        if not self.awaited:
+            return f"Signed. The clip is {self.state}."
+        return (
+            f"Signed. It stays disputed until {' and '.join(self.awaited)} signs the same, or a third person decides."
+        )
+
+
 def open_disputes(project: ProjectFolder, signer: str) -> list[Dispute]:
     """Return first those that wait for this signature alone, and last those that have it."""
+    signer = admit_auditor(project, signer)
     with project.reading() as db:
-        refuse_stranger(db, signer)
         clip_ids = review.disputed(db)
     disputes = filter(None, (read_dispute(project, clip_id) for clip_id in clip_ids))
     return sorted(disputes, key=lambda dispute: (signer in dispute.signatures, not dispute.signatures))
@@ -92,7 +108,7 @@ def refuse_unacceptable(
     kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.clip.info.samples), project.settings.review
     if kept < floor.min_seconds:
         cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
-        raise CuratorError(cause, "Reject it, or have the exclusions revised in `curator review`.")
+        raise CuratorError(cause, "Reject it, or have cuts restored in `curator review`.")
     if language is None:
         raise CuratorError("The auditors named different languages.", "Choose one with --language, or l on the screen.")
 
@@ -105,9 +121,9 @@ def sign(
     reason: str,
     language: str | None = None,
     excluded: Sequence[Span] = (),
-) -> str:
-    """Record the signature, and say in a sentence where that leaves the clip."""
-    info, language = dispute.clip.info, language or dispute.plain_language
+) -> Signed:
+    """Record a decision on the dispute as the signer saw it. `excluded` is cut besides what the auditors cut."""
+    info, signer, language = dispute.clip.info, admit_auditor(project, signer), language or dispute.plain_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
     if accept:
@@ -120,13 +136,17 @@ def sign(
         dispute=dispute.id,
         excluded=tuple(excluded),
     )
-    with project.writing() as db:
+    with project.changing() as db:
         refuse_if_replaced(db, info)
         if dispute_id(standing_verdicts(db, info.id).get(info.id, {})) != dispute.id:
             raise CuratorError("A verdict changed while you listened.", "Run `curator adjudicate` again.")
         record_signature(db, info.id, signature)
         state = clips.get_clip(db, info.id).state
-    if state != State.DISPUTED:
-        return f"Signed. The clip is {state}."
-    others = " and ".join(side.auditor for side in dispute.sides if side.auditor != signer)
-    return f"Signed. It stays disputed until {others} signs the same, or a third person decides."
+    others = tuple(side.auditor for side in dispute.sides if side.auditor != signer)
+    return Signed(state, others if state == State.DISPUTED else ())
+
+
+def describe_cuts(verdict: Verdict, samples: int) -> list[str]:
+    """Say what an auditor cut and restored, leaving out the proposed cuts that they let stand."""
+    changes = zip(("excluded", "restored"), Marks.of(verdict).changes(samples), strict=True)
+    return [f"{verb} {', '.join(map(show_span, found))}" for verb, found in changes if found]

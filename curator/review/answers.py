@@ -57,7 +57,7 @@ class TableImport:
             excluded += last_row.excluded  # a table without the column lifts nothing
         if stored := review.draft_of(db, clip.id, self.auditor, clip.sha256 or ""):
             draft = Marks.model_validate_json(stored)
-            excluded += draft.excluded if keep is None else ()
+            excluded += draft.changes(clip.samples)[0] if keep is None else ()
             language = language or (draft.language if draft.language != clip.claimed_language else None)
         return Verdict(
             clip_id=clip.id,

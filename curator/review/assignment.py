@@ -1,15 +1,16 @@
 """What an auditor is given to judge, what they mark on it, and where their work is kept."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Annotated, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from curator.audio.excerpts import Recording
+from curator.rules import spans
 from curator.rules.spans import RATE, Span
-from curator.rules.verdicts import Rubric, Verdict, standing
+from curator.rules.verdicts import Rubric, Verdict, completed, standing
 from curator.screening.results import Screening
 from curator.settings import Criterion, Settings
 
@@ -28,11 +29,16 @@ class Guidelines(FrozenModel):
     criteria: dict[str, Criterion] = Field(min_length=1, max_length=9)
     languages: tuple[str, ...] = Field(min_length=1)
     min_seconds: Annotated[float, Field(gt=0, le=1e9)]
+    propose_cuts: bool = False  # the first packets had no proposal
 
     @classmethod
     def of(cls, settings: Settings) -> "Guidelines":
-        floor = settings.review.min_seconds
-        return cls.model_construct(criteria=settings.criteria, languages=tuple(settings.languages), min_seconds=floor)
+        return cls.model_construct(
+            criteria=settings.criteria,
+            languages=tuple(settings.languages),
+            min_seconds=settings.review.min_seconds,
+            propose_cuts=settings.review.propose_cuts,
+        )
 
     @property
     def rubric(self) -> dict[str, int]:
@@ -59,7 +65,8 @@ class ClipInfo(FrozenModel):
 class ReviewClip:
     info: ClipInfo
     recording: Recording
-    measurements: Screening | None
+    screening: Screening | None
+    captions: Mapping[Span, str] = field(default_factory=dict)  # of the excerpts, where they were made beforehand
 
 
 class Marks(FrozenModel):
@@ -68,6 +75,8 @@ class Marks(FrozenModel):
     language: str
     note: str = ""
     excluded: tuple[Span, ...] = ()
+    proposed: tuple[Span, ...] | None = None
+    sampled: tuple[Span, ...] = ()
     failed: tuple[str, ...] = ()
     heard: tuple[Span, ...] = ()
     seconds_taken: float = 0
@@ -76,6 +85,11 @@ class Marks(FrozenModel):
     @classmethod
     def of(cls, verdict: Verdict) -> "Marks":
         return cls(**{name: value for name in cls.model_fields if (value := getattr(verdict, name)) is not None})
+
+    def changes(self, samples: int) -> tuple[list[Span], list[Span]]:
+        """Return what the auditor themselves cut, and what they restored of the proposed cuts."""
+        cuts = [] if self.proposed is None else spans.complement(self.proposed, samples)
+        return spans.subtract(self.excluded, cuts), spans.subtract(cuts, self.excluded)
 
 
 class Assignment(Protocol):
@@ -112,11 +126,8 @@ def recalled(
     """
     for chain in standing(history, audio_sha256, rubric).values():
         return chain[-1], Marks.of(chain[-1])
-    undone = {verdict.undoes for verdict in history}
-    said = [
-        each for each in history if each.audio_sha256 == audio_sha256 and not each.undoes and each.uid not in undone
-    ]
-    return None, draft or (Marks.of(max(said, key=lambda verdict: verdict.given_at)) if said else None)
+    said = list(completed(history, audio_sha256))
+    return None, draft or (Marks.of(said[-1]) if said else None)
 
 
 def following(verdict: Verdict, earlier: Verdict | None) -> Verdict:

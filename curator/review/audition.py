@@ -1,25 +1,34 @@
-"""Choose the minute of a clip that tells an auditor most. The same audio always gives the same minute."""
+"""Choose the minute of a clip that best checks what is kept. The same audio and proposal give the same minute."""
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
 
+from curator.review.cuts import Cut
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
-from curator.screening.results import FLAG_MEANINGS, Label, Screening
 
 EXCERPT = 5 * RATE
 EXCERPTS = 12
-MOST_SUSPICIOUS = 6
-AT_RANDOM = 3
-HEARD_WHOLE = 75 * RATE  # cutting a clip this short would save next to nothing
+DOUBTS, AT_RANDOM, TASTES = 4, 5, 3  # how the twelve are shared, when there are enough of each
+SPARES = 300
+SHORTEST = RATE  # what is left of an excerpt that a cut has shortened
+HEARD_WHOLE = 75 * RATE  # sampling this little would save next to nothing
 
-PAUSE = 3 * RATE  # speech on both sides of a shorter gap is one stretch
-LONG_LULL = 20 * RATE
+# A cut is worth a taste when it holds this much whisper, or is so long that the machine may have missed some.
+TASTED_WHISPER = 4 * RATE
+TASTED_LENGTH = 30 * RATE
+
+Kind = Literal["doubt", "random", "taste", "spare", "whole"]
 
 
 @dataclass(frozen=True)
 class Suspicion:
+    """A stretch that may have a fault."""
+
     kind: str
     words: str
     start: int
@@ -32,98 +41,132 @@ class Suspicion:
 class Excerpt:
     start: int
     end: int
+    kind: Kind
     reason: str = ""
+    gap: Span | None = None  # for a taste, the stretch between kept audio that it lies in
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
-def labelled(measurements: Screening | None, label: Label) -> list[Span]:
-    found = measurements.spans if measurements else ()
-    return [(round(span.start * RATE), round(span.end * RATE)) for span in found if span.label == label]
-
-
-def stretches(pieces: list[Span]) -> list[list[Span]]:
-    """Group pieces of speech that only pauses part."""
-    groups: list[list[Span]] = []
-    for piece in pieces:
-        if groups and piece[0] - groups[-1][-1][1] < PAUSE:
-            groups[-1].append(piece)
-        else:
-            groups.append([piece])
-    return groups
-
-
-def suspicions(measurements: Screening | None) -> list[Suspicion]:
-    """Return the flags and the stretches of voiced speech, strongest first."""
-    found = []
-    for flag in measurements.flags if measurements else ():
-        start, end, listen_at = (round(seconds * RATE) for seconds in (flag.start, flag.end, flag.listen_at))
-        found.append(Suspicion(flag.kind, FLAG_MEANINGS[flag.kind], start, end, listen_at, flag.strength))
-    for group in stretches(labelled(measurements, "voiced")):
-        voiced = spans.total_samples(group)
-        if voiced >= RATE:
-            longest = max(group, key=lambda piece: piece[1] - piece[0])
-            strength = voiced / (voiced + EXCERPT)
-            found.append(Suspicion("voiced", "voiced speech", group[0][0], group[-1][1], sum(longest) // 2, strength))
-    return sorted(found, key=lambda suspicion: (-suspicion.strength, suspicion.start))
-
-
-def plan_audition(samples: int, sha256: str, measurements: Screening | None) -> list[Excerpt]:
-    """Return the suspicious excerpts, strongest first, and then the others in order of time."""
-    if samples <= HEARD_WHOLE:
-        return [Excerpt(0, samples, "the whole clip")]
-    chosen: list[Excerpt] = []
-
-    def choose(middle: int, reason: str) -> bool:
-        start = min(max(middle - EXCERPT // 2, 0), samples - EXCERPT)
-        free = all(abs(start - other.start) >= EXCERPT for other in chosen)
-        if free:
-            chosen.append(Excerpt(start, start + EXCERPT, reason))
-        return free
-
-    whisper = labelled(measurements, "whisper")
-    strengths = {}
-    for suspicion in _each_kind_in_turn(suspicions(measurements) + _longest_lull(whisper, samples)):
-        if len(chosen) < MOST_SUSPICIOUS and choose(suspicion.listen_at, suspicion.words):
-            strengths[chosen[-1]] = suspicion.strength
-
+def plan_audition(
+    samples: int,
+    seed: str,
+    cuts: Sequence[Cut] = (),
+    suspicions: Iterable[Suspicion] = (),
+    whisper: Sequence[Span] = (),
+) -> list[Excerpt]:
+    """Return the excerpts in order of playing, and then spares. `follow` takes from them those to play."""
+    gaps = spans.union(cut.span for cut in cuts)
+    kept = spans.complement(gaps, samples)
     # Of the random module's methods, only `random` gives the same numbers in every version of Python.
-    draw = random.Random(sha256).random
-    for part in range(AT_RANDOM):
-        any(choose(int((part + draw()) * samples / AT_RANDOM), "at random") for _ in range(20))
-    wanted = EXCERPTS - len(chosen)
-    for part in range(wanted):
-        shares = [(part + 0.5) / wanted, *((part + draw()) / wanted for _ in range(20))]
-        if not (whisper and any(choose(_at_share(whisper, share), "whisper") for share in shares)):
-            any(choose(int(share * samples), "spread") for share in shares)
-    return sorted(chosen, key=lambda excerpt: (-strengths.get(excerpt, -1), excerpt.start))
+    draw = random.Random(seed).random
+
+    def shuffled(places: Iterable[Span]) -> list[Span]:
+        return sorted(places, key=lambda _: draw())
+
+    tastes = _tastes(cuts, gaps, whisper)
+    if not kept:
+        tastes = [_taste(slot, cuts, gaps) for slot in _evenly(_slots(gaps), EXCERPTS, 0.5)]
+    if spans.total_samples(kept) <= HEARD_WHOLE and len(kept) <= EXCERPTS - TASTES:
+        chosen = [*(Excerpt(*span, "whole", "all that is kept" if cuts else "the whole clip") for span in kept)]
+        chosen += tastes
+    else:
+        # Drawn first, so that the machine's doubts can't bias it, and shuffled for an auditor who stops early.
+        sample = shuffled(_evenly(_slots(kept), AT_RANDOM, draw()))
+        doubts = _doubts(suspicions, kept, sample)
+        rest = [Excerpt(*slot, "random", "at random") for slot in sample if slot not in (each.span for each in doubts)]
+        chosen = [*doubts[:DOUBTS], *rest, *tastes, *doubts[DOUBTS:]]
+    # Spares lie in the cuts too, for when one is restored.
+    free = spans.complement((each.span for each in chosen), samples)
+    pieces = [*spans.intersect(free, kept), *spans.intersect(free, gaps)]
+    spares = shuffled(slot for slot in _slots(pieces) if slot[1] - slot[0] > EXCERPT // 2)
+    return [*chosen, *(Excerpt(*slot, "spare", "at random") for slot in spares[:SPARES])]
 
 
-def without_hints(excerpts: list[Excerpt]) -> list[Excerpt]:
-    """The same sound, with nothing in its order or its names to say what the machine thinks."""
-    return [Excerpt(excerpt.start, excerpt.end) for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.start)]
+def follow(plan: Iterable[Excerpt], kept: Sequence[Span], samples: int) -> list[Excerpt]:
+    """Return the first twelve that are left once the plan is trimmed to what is kept.
 
-
-def _each_kind_in_turn(found: list[Suspicion]) -> list[Suspicion]:
-    """Keep many flags of one kind from crowding out the only flag of another."""
-    seen: Counter[str] = Counter()
-    turns: list[tuple[int, int]] = []
-    for suspicion in found:
-        turns.append((seen[suspicion.kind], len(turns)))
-        seen[suspicion.kind] += 1
-    return [found[index] for _, index in sorted(turns)]
-
-
-def _longest_lull(whisper: list[Span], samples: int) -> list[Suspicion]:
-    """A fault that the machine can't name still tends to interrupt the whisper."""
-    lulls = spans.complement(whisper, samples) if whisper else []
-    start, end = max(lulls, key=lambda lull: lull[1] - lull[0], default=(0, 0))
-    return [Suspicion("lull", "no whisper", start, end, (start + end) // 2, 0)] if end - start >= LONG_LULL else []
-
-
-def _at_share(pieces: list[Span], share: float) -> int:
-    """Return the sample before which this share of the pieces lies."""
-    remaining = int(share * sum(end - start for start, end in pieces))
-    for start, end in pieces:
-        if remaining < end - start:
+    A taste plays while its gap is as the machine proposed it. After that it is an excerpt like any other.
+    """
+    gaps, playing = set(spans.complement(kept, samples)), []
+    for excerpt in plan:
+        if excerpt.gap in gaps:
+            playing.append(excerpt)
+            continue
+        for start, end in ((max(start, excerpt.start), min(end, excerpt.end)) for start, end in kept):
+            if end - start >= min(SHORTEST, excerpt.end - excerpt.start):
+                playing.append(replace(excerpt, start=start, end=end, gap=None))
+        if len(playing) >= EXCERPTS:
             break
-        remaining -= end - start
-    return start + remaining
+    return playing[:EXCERPTS]
+
+
+def sampled(plan: Iterable[Excerpt]) -> tuple[Span, ...]:
+    """Return the excerpts that every moment of the kept audio had the same chance to be in."""
+    return tuple(sorted(each.span for each in plan if each.kind in ("random", "whole")))
+
+
+def without_hints(plan: Sequence[Excerpt]) -> list[Excerpt]:
+    """The same sound, with nothing in its order or its names to say what the machine thinks."""
+    in_order = [*sorted(plan[:EXCERPTS], key=lambda excerpt: excerpt.start), *plan[EXCERPTS:]]
+    return [replace(excerpt, reason="") for excerpt in in_order]
+
+
+def _slots(stretches: Iterable[Span]) -> list[Span]:
+    """Divide each stretch into equal parts of about an excerpt's length."""
+    slots: list[Span] = []
+    for start, end in stretches:
+        parts = max(round((end - start) / EXCERPT), 1)
+        slots += pairwise(start + (end - start) * part // parts for part in range(parts + 1))
+    return slots
+
+
+def _evenly(slots: Sequence[Span], wanted: int, offset: float) -> list[Span]:
+    """Take a systematic sample. With a uniform offset from 0 to 1, each slot is as likely as any other."""
+    wanted = min(wanted, len(slots))
+    return [slots[int((part + offset) * len(slots) / wanted)] for part in range(wanted)]
+
+
+def _doubts(suspicions: Iterable[Suspicion], kept: Sequence[Span], sample: Sequence[Span]) -> list[Excerpt]:
+    """Give each kind a place before any gets a second, so that many of one kind crowd out no other."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for each in sorted(suspicions, key=lambda each: (-each.strength, each.start)):
+        turns.append((seen[each.kind], each))
+        seen[each.kind] += 1
+    doubts: list[Excerpt] = []
+    free, drawn = spans.subtract(kept, sample), set(sample)
+    for _, each in sorted(turns, key=lambda turn: turn[0]):
+        room = next((room for room in (*free, *drawn) if room[0] <= each.listen_at < room[1]), (0, 0))
+        if room in drawn and len(doubts) < DOUBTS:  # the sample holds it already, and that excerpt moves forward
+            doubts.append(Excerpt(*room, "random", each.words))
+            drawn.remove(room)
+        elif room not in drawn and room[1] - room[0] >= SHORTEST and len(doubts) < EXCERPTS:
+            doubts.append(Excerpt(*_around(each.listen_at, room), "doubt", each.words))
+            free = spans.subtract(free, [doubts[-1].span])
+    return doubts
+
+
+def _tastes(cuts: Sequence[Cut], gaps: Sequence[Span], whisper: Sequence[Span]) -> list[Excerpt]:
+    """Return an excerpt of each large cut, from the one with most whisper on."""
+    found = []
+    for cut in cuts:
+        inside = [(max(start, cut.start), min(end, cut.end)) for start, end in whisper if cut.overlaps((start, end))]
+        speech = spans.total_samples(inside)
+        if speech >= TASTED_WHISPER or cut.end - cut.start >= TASTED_LENGTH:
+            longest = max(inside, key=lambda piece: piece[1] - piece[0], default=cut.span)
+            found.append((speech, cut.end - cut.start, _around(sum(longest) // 2, cut.span)))
+    return [_taste(span, cuts, gaps) for *_, span in sorted(found, reverse=True)[:TASTES]]
+
+
+def _taste(span: Span, cuts: Sequence[Cut], gaps: Sequence[Span]) -> Excerpt:
+    middle = sum(span) // 2
+    reason = next(cut.reason for cut in cuts if cut.start <= middle < cut.end)
+    return Excerpt(*span, "taste", reason, next(gap for gap in gaps if gap[0] <= middle < gap[1]))
+
+
+def _around(middle: int, room: Span) -> Span:
+    start = max(min(middle - EXCERPT // 2, room[1] - EXCERPT), room[0])
+    return start, min(start + EXCERPT, room[1])

@@ -14,7 +14,7 @@ class QueueEntry:
     person: str
     accepted: bool
     seconds: float
-    whisper_seconds: float | None
+    usable_seconds: float | None  # what the proposal keeps, or the whisper where none is used
     playable: bool = True
     may_ship: bool = True
 
@@ -61,5 +61,5 @@ def _hopeless(entry: QueueEntry, min_seconds: float) -> bool:
 
 
 def _doubt(entry: QueueEntry, min_seconds: float) -> tuple[bool, bool, float, str]:
-    whisper = entry.whisper_seconds or 0
+    whisper = entry.usable_seconds or 0
     return _hopeless(entry, min_seconds), whisper < min_seconds, -whisper / entry.seconds, entry.id

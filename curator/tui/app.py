@@ -1,18 +1,18 @@
-"""The application around a listening screen: its look, its guard against held keys, and its errors."""
+"""The application around a screen: its look, what it makes of a key, and its errors."""
 
 import gc
 import os
-from collections.abc import Callable
 from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding
+from textual.keys import _character_to_key
 
-from curator.audio.playback import Player, native_messages_hidden
+from curator.audio.playback import native_messages_hidden
 from curator.errors import CuratorError
-from curator.tui import palette
-from curator.tui.listening import ListeningScreen
+from curator.tui import keys, palette
+from curator.tui.sound_screen import SoundScreen
 
 # A terminal reports no release, only repeats, and systems by default wait up to 0.66 s before the first.
 HOLD_SECONDS = 0.9
@@ -23,34 +23,27 @@ class ListeningApp(App[None]):
     TITLE = "asmr-curator"
     CSS_PATH = "screens.tcss"
     ENABLE_COMMAND_PALETTE = False
-    AUTO_FOCUS = None
-    # These come before the screen's own keys, and apply only while a dialog is open.
-    BINDINGS = [
-        Binding("ctrl+c", "quit", priority=True),
-        Binding("enter", "dialog_accept", priority=True),
-        Binding("escape", "dialog_close", priority=True),
-        Binding("question_mark,q", "dialog_close_page", priority=True),
-        Binding("up", "dialog_move(-1)", priority=True),
-        Binding("down", "dialog_move(1)", priority=True),
-        Binding("pageup", "dialog_move(-10)", priority=True),
-        Binding("pagedown", "dialog_move(10)", priority=True),
-    ]
+    BINDINGS = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, main: ListeningScreen) -> None:
+    def __init__(self, main: SoundScreen) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.main = main
+        self.animation_level = "none"
         self.register_theme(palette.THEME)
         self.theme = "ansi-dark" if self.no_color else palette.THEME.name
         self._last_key, self._last_key_at = "", 0.0
 
-    def get_default_screen(self) -> ListeningScreen:
+    def get_default_screen(self) -> SoundScreen:
         return self.main
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
+            typing = bool(self.focused and self.focused.check_consume_key(event.key, event.character))
+            if event.character and event.is_printable and not typing:
+                event.character = keys.plain(event.character)
+                event.key = _character_to_key(event.character)
             held = event.key == self._last_key and event.time - self._last_key_at < HOLD_SECONDS
             self._last_key, self._last_key_at = event.key, event.time
-            typing = self.main.sheet.dialog and event.key != "enter"
             if held and event.key in GUARDED_KEYS and not typing:
                 self.main.add_remark("A held key counts once.")
                 return
@@ -62,44 +55,24 @@ class ListeningApp(App[None]):
         try:
             handled = await super().run_action(*arguments, **options)
         except CuratorError as error:
-            self.main.say((error.message, f"bold {palette.BAD}"), f" {error.hint}")
+            self.main.refuse(error)
             handled = True
         if handled:
             self.main.repaint()
         return handled
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        dialog = self.main.sheet.dialog
-        if action == "dialog_close_page":
-            return dialog is not None and dialog.text is None
-        return dialog is not None or not action.startswith("dialog_")
 
-    async def action_dialog_accept(self) -> None:
-        await self.main.sheet.accept()
-
-    async def action_dialog_move(self, step: int) -> None:
-        await self.main.sheet.move(step)
-
-    def action_dialog_close(self) -> None:
-        self.main.sheet.close()
-
-    action_dialog_close_page = action_dialog_close
-
-
-def run_screen(main: ListeningScreen, player: Player, begin: Callable[[], None]) -> None:
-    """Open the sound device, let `begin` start the first clip, and show the screen until the user quits."""
+def run_screen(main: SoundScreen) -> None:
+    """Open the sound device, and show the screen until the user quits."""
     with native_messages_hidden():
-        player.connect()
+        main.player.connect()
         try:
-            begin()
-            if "SSH_CONNECTION" in os.environ and not player.fault:
-                main.say(
-                    ("Over SSH, the sound plays on the far computer. A packet brings it to yours.", palette.WARNING)
-                )
+            if "SSH_CONNECTION" in os.environ and not main.player.fault:
+                main.add_remark("Over SSH, the sound plays on the far computer. A packet brings it to yours.")
             app = ListeningApp(main)
             gc.freeze()  # a full collection over the libraries' objects would hold up the sound
             app.run()
         finally:
-            player.close()
+            main.player.close()
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -1,171 +1,186 @@
-"""Dialogs: a line of text, a choice from a list, and a page to read. They rise over the foot of the screen."""
+"""Dialogs: a line of text, a choice from a list, a question, and a page to read. They rise over the screen's foot."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from string import ascii_lowercase
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.widgets import Input
+from textual.binding import Binding
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
 
 from curator.errors import CuratorError
 from curator.review.assignment import MAX_NOTE_LENGTH
-from curator.rules.names import folded
 from curator.text import inert
 from curator.tui import palette
-from curator.tui.lines import Lines, cut, first_shown, words, wrapped
+from curator.tui.lines import words
+from curator.tui.sound_screen import refusal
+
+MOST_CHOICES = 60  # typing narrows a longer list
+
+Use = Callable[[str], Awaitable[None]]
 
 
-class Dialog:
-    keys = "enter confirms · esc cancels"
-    text: str | None = ""  # what the input starts with; None for no input
-    rows = 2
+class Dialog(ModalScreen[None]):
+    """Its keys have priority, so that it has closed before the next key is read."""
 
-    def __init__(self, title: str) -> None:
-        self.title = title
+    BINDINGS = [Binding("escape", "close", priority=True)]
+    KEYS = "enter confirms · esc cancels"
 
-    def paint(self, typed: str, width: int, height: int) -> list[Text]:
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as box:
+            box.border_title, box.border_subtitle = words(self._heading), words(self.KEYS)
+            yield from self.compose_body()
+
+    def compose_body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def move(self, typed: str, step: int) -> None:
-        pass
-
-    def accept(self, typed: str) -> None:
-        pass
+    def action_close(self) -> None:
+        self.dismiss()
 
 
 class Prompt(Dialog):
-    def __init__(self, title: str, advice: str, use: Callable[[str], None], text: str = "") -> None:
-        super().__init__(title)
-        self.text, self._advice, self._use = text, advice, use
+    """When `use` refuses what was typed, the dialog stays open for mending."""
 
-    def paint(self, typed: str, width: int, height: int) -> list[Text]:
-        return wrapped(words((self._advice, palette.MUTED)), width, height)
+    BINDINGS = [Binding("enter", "accept", priority=True)]
 
-    def accept(self, typed: str) -> None:
-        self._use(typed)
-
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    value: str
-    text: str  # what typing is matched against
-
-
-class Picker(Dialog):
-    keys = "type to narrow · ↓↑ move · enter chooses · esc cancels"
-
-    def __init__(
-        self,
-        title: str,
-        choices: Sequence[Choice],
-        draw: Callable[[str], Text],
-        choose: Callable[[str], None],
-        start: int = 0,
-    ) -> None:
-        super().__init__(title)
-        self.rows = min(max(len(choices), 2), 14)
-        self._all = self._shown = choices
-        self._draw, self._choose, self._present, self._typed = draw, choose, start, ""
-
-    def paint(self, typed: str, width: int, height: int) -> list[Text]:
-        self.move(typed, 0)
-        first, rows = first_shown(len(self._shown), self._present, height), []
-        for index, choice in enumerate(self._shown[first : first + height], first):
-            rows.append(words(("► " if index == self._present else "  ", palette.KEY), self._draw(choice.value)))
-            rows[-1].stylize("bold" if index == self._present else "")
-        return [cut(row, width) for row in rows] or [words(("Nothing matches.", palette.MUTED))]
-
-    def move(self, typed: str, step: int) -> None:
-        if (sought := folded(typed)) != self._typed:
-            found = (choice for choice in self._all if sought in choice.text.casefold())
-            # `en` must offer English before French.
-            self._shown = sorted(found, key=lambda choice: not choice.text.casefold().startswith(sought))
-            self._typed, self._present = sought, 0
-        self._present = max(min(self._present + step, len(self._shown) - 1), 0)
-
-    def accept(self, typed: str) -> None:
-        self.move(typed, 0)
-        if not self._shown:
-            raise CuratorError("Nothing matches.")
-        self._choose(self._shown[self._present].value)
-
-
-class Page(Dialog):
-    keys = "↓↑ scroll · esc closes"
-    text = None
-    rows = 26
-
-    def __init__(self, title: str, lines: Sequence[Text]) -> None:
-        super().__init__(title)
-        self._lines, self._first = lines, 0
-
-    def paint(self, typed: str, width: int, height: int) -> list[Text]:
-        rows = [row for line in self._lines for row in wrapped(line, min(width, 100))]
-        self._first = max(min(self._first, len(rows) - height), 0)
-        return rows[self._first :]
-
-    def move(self, typed: str, step: int) -> None:
-        self._first += 3 * step
-
-
-class Sheet(Vertical):
-    """Holds the open dialog. It stays mounted, since pushing a modal screen takes several frames."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.dialog: Dialog | None = None
-        self._refusal, self._refused = Text(), ""
-        self._input = Input(compact=True, max_length=MAX_NOTE_LENGTH, select_on_focus=False)
+    def __init__(self, heading: str, advice: str, use: Use, text: str = "", replaced_by_typing: bool = False) -> None:
+        super().__init__(heading)
+        self._use = use
+        self._input = Input(inert(text), compact=True, max_length=MAX_NOTE_LENGTH, select_on_focus=replaced_by_typing)
         self._input.cursor_blink = False
-        self._body = Lines(self._paint, "dialog")
+        self._advice = Static(words((advice, palette.MUTED)))
 
-    def compose(self) -> ComposeResult:
+    def compose_body(self) -> ComposeResult:
         yield self._input
-        yield self._body
+        yield self._advice
 
-    def open(self, dialog: Dialog) -> None:
-        self.dialog, self._refusal = dialog, Text()
-        self.border_title, self.border_subtitle = dialog.title, dialog.keys
-        self.styles.height = dialog.rows + (2 if dialog.text is None else 4)
-        self.display, self._input.display = True, dialog.text is not None
-        if dialog.text is not None:
-            self._input.value = inert(dialog.text)
-            self._input.cursor_position = len(self._input.value)
-            self.screen.set_focus(self._input, scroll_visible=False)
+    def on_mount(self) -> None:
+        self.set_focus(self._input, scroll_visible=False)
 
-    def close(self) -> None:
-        self.dialog, self.display = None, False
-        self.screen.set_focus(None)
-
-    async def move(self, step: int) -> None:
-        if self.dialog:
-            self.dialog.move(await self._typed(), step)
-
-    async def accept(self) -> None:
-        """When the dialog refuses what was typed, it stays open for mending."""
-        try:
-            if self.dialog:
-                self.dialog.accept(await self._typed())
-        except CuratorError as error:
-            self._refusal = words((error.message, f"bold {palette.BAD}"), f" {error.hint}")
-            self._refused = self._input.value.strip()
-        else:
-            self.close()
-
-    def on_input_changed(self) -> None:
-        self._body.repaint()
-
-    async def _typed(self) -> str:
+    async def typed(self) -> str:
         """Wait for the letters in the input's queue, which Enter and the arrows overtake."""
         caught_up = asyncio.Event()
         self._input.call_later(caught_up.set)
         await caught_up.wait()
         return self._input.value.strip()
 
-    def _paint(self, width: int, height: int) -> list[Text]:
-        typed = self._input.value.strip()
-        if self._refusal and typed == self._refused:
-            return wrapped(self._refusal, width, height)
-        return self.dialog.paint(typed, width, height) if self.dialog else []
+    async def answer(self) -> str:
+        return await self.typed()
+
+    async def action_accept(self) -> None:
+        try:
+            await self._use(await self.answer())
+        except CuratorError as error:
+            self._advice.update(refusal(error))
+        else:
+            self.dismiss()
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    text: Text
+
+
+class Picker(Prompt):
+    BINDINGS = [
+        Binding("up", "move(-1)", priority=True),
+        Binding("down", "move(1)", priority=True),
+        Binding("pageup", "move(-10)", priority=True),
+        Binding("pagedown", "move(10)", priority=True),
+    ]
+    KEYS = "type to narrow · ↓↑ move · enter chooses · esc cancels"
+
+    def __init__(self, heading: str, search: Callable[[str], Iterable[Choice]], use: Use) -> None:
+        super().__init__(heading, "", use)
+        self._search, self._sought = search, ""
+        self._choices = list(islice(search(""), MOST_CHOICES))
+        self._list = OptionList(*(choice.text for choice in self._choices), compact=True)
+        self._list.can_focus = False
+
+    def compose_body(self) -> ComposeResult:
+        yield from super().compose_body()
+        yield self._list
+
+    def on_input_changed(self) -> None:
+        if (sought := self._input.value.strip()) != self._sought:
+            self._sought, self._choices = sought, list(islice(self._search(sought), MOST_CHOICES))
+            self._list.set_options(choice.text for choice in self._choices).action_first()
+            self._advice.update(words(("" if self._choices else "Nothing matches.", palette.MUTED)))
+
+    async def action_move(self, step: int) -> None:
+        await self.typed()
+        self.on_input_changed()
+        self._list.highlighted = max((self._list.highlighted or 0) + step, 0)
+
+    async def answer(self) -> str:
+        await self.action_move(0)
+        if not self._choices:
+            raise CuratorError("Nothing matches.")
+        return self._choices[self._list.highlighted or 0].value
+
+    def on_option_list_option_selected(self) -> None:
+        self.app.simulate_key("enter")
+
+
+class LetterMenu(Dialog):
+    """A list in which one letter chooses a row."""
+
+    BINDINGS = [
+        *(Binding(letter, f"choose({index})", priority=True) for index, letter in enumerate(ascii_lowercase)),
+        Binding("enter", "choose", priority=True),
+    ]
+    KEYS = "a letter chooses · ↓↑ enter · esc cancels"
+
+    def __init__(self, heading: str, rows: Sequence[Text], choose: Callable[[int], None]) -> None:
+        super().__init__(heading)
+        self._choose, self._list = choose, OptionList(*rows, compact=True)
+
+    def compose_body(self) -> ComposeResult:
+        yield self._list
+
+    def action_choose(self, index: int | None = None) -> None:
+        index = self._list.highlighted or 0 if index is None else index
+        if index < self._list.option_count:
+            self._choose(index)
+            self.dismiss()
+
+    def on_option_list_option_selected(self) -> None:
+        self.app.simulate_key("enter")
+
+
+class Question(Dialog):
+    BINDINGS = [Binding("enter,y,v", "yes", priority=True), Binding("n,q,space", "close", priority=True)]
+    KEYS = "enter or y: yes · esc or n: no"
+
+    def __init__(self, heading: str, text: str, yes: Callable[[], Awaitable[None]]) -> None:
+        super().__init__(heading)
+        self._text, self._yes = text, yes
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(words(self._text))
+
+    async def action_yes(self) -> None:
+        self.dismiss()
+        await self._yes()
+
+
+class Page(Dialog):
+    BINDINGS = [Binding("question_mark,q,enter", "close", priority=True)]
+    KEYS = "↓↑ scroll · esc closes"
+
+    def __init__(self, heading: str, lines: Sequence[Text]) -> None:
+        super().__init__(heading)
+        self._lines = lines
+
+    def compose_body(self) -> ComposeResult:
+        yield VerticalScroll(Static(Text("\n").join(self._lines)))

@@ -59,7 +59,7 @@ def words(*parts: str | tuple[str, str] | Text) -> Text:
     return line
 
 
-def cut(line: Text, width: int) -> Text:
+def shortened(line: Text, width: int) -> Text:
     line = line.copy()
     line.truncate(max(width, 1), overflow="ellipsis")
     return line
@@ -73,12 +73,12 @@ def wrapped(line: Text, width: int, most: int = 100, lead: Text | None = None) -
     for row in rows:
         row.rstrip()
     if len(rows) > most:
-        rows = [*rows[: most - 1], cut(Text(" ").join(rows[most - 1 : most + 1]), room)]
+        rows = [*rows[: most - 1], shortened(Text(" ").join(rows[most - 1 : most + 1]), room)]
     return [(Text(" " * lead.cell_len) if number else lead) + row for number, row in enumerate(rows)]
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
-    left = cut(left, width - right.cell_len - 1)
+    left = shortened(left, width - right.cell_len - 1)
     return left + Text(" " * (width - left.cell_len - right.cell_len)) + right
 
 
@@ -87,13 +87,10 @@ def centred(lines: Sequence[Text], width: int, height: int) -> list[Text]:
     return above + [Text(" " * ((width - line.cell_len) // 2)) + line for line in lines]
 
 
-def window(rows: Sequence[Text], focus: int, height: int) -> Sequence[Text]:
-    first = first_shown(len(rows), focus, height)
-    return rows[first : first + height]
-
-
-def first_shown(count: int, focus: int, height: int) -> int:
-    return max(0, min(focus - height // 2, count - height))
+def rows_shown(count: int, focus: int, height: int) -> range:
+    """Return which rows of a list fit, with one of them near the middle."""
+    first = max(0, min(focus - height // 2, count - height))
+    return range(first, min(first + height, count))
 
 
 def joined(parts: Iterable[str | None]) -> str:

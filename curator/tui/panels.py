@@ -1,82 +1,97 @@
 """The words in the panels: each function lays out one for the room that it has."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from rich.text import Text
 
-from curator.review.assignment import ClipInfo, Guidelines
-from curator.review.times import show_span
+from curator.review.assignment import Guidelines
+from curator.review.captions import Caption
+from curator.review.cuts import Cut, Edge
+from curator.review.open_clip import OpenClip
 from curator.review.transport import Transport
 from curator.rules import spans
-from curator.rules.languages import language_name
-from curator.rules.spans import RATE, Span
+from curator.rules.languages import language_name, same_language
+from curator.rules.spans import RATE
 from curator.rules.verdicts import Verdict
-from curator.text import clock
+from curator.text import clock, counted
 from curator.tui import palette
-from curator.tui.lines import cut, first_shown, joined, spread, window, words, wrapped
-from curator.tui.timeline import FLAG_LETTERS
+from curator.tui.lines import joined, rows_shown, shortened, spread, words, wrapped
+
+
+def tenths(sample: int) -> str:
+    return f"{clock(sample // RATE)}.{sample % RATE * 10 // RATE}"
 
 
 def _label(name: str) -> Text:
     return words((f"{name:9}", palette.MUTED))
 
 
-def status_line(transport: Transport, width: int) -> Text:
-    excerpt, position = transport.place
-    state = ("► Playing", f"bold {palette.GOOD}") if transport.playing else ("‖ Paused ", "bold")
-    if transport.fault:
-        state = ("‖ Silent ", f"bold {palette.BAD}")
-    what = "free listening"
+def playing_words(playing: bool, silent: bool) -> tuple[str, str]:
+    if silent:
+        return "‖ Silent ", f"bold {palette.BAD}"
+    return ("► Playing", f"bold {palette.GOOD}") if playing else ("‖ Paused ", "bold")
+
+
+def status_line(transport: Transport, volume_db: int, width: int) -> Text:
+    index, position = transport.place
+    what, why = "free listening", transport.suspicion and transport.suspicion.words
     if transport.audition_is_over:
-        what = "the audition is over"
-    elif excerpt is not None:
-        what = joined([f"excerpt {excerpt + 1} of {len(transport.excerpts)}", transport.excerpts[excerpt].reason])
+        what, why = "the audition is over", None
+    elif index is not None:
+        what, why = f"excerpt {index + 1} of {len(transport.excerpts)}", transport.excerpts[index].reason
+    here = None if transport.cut_here is None else transport.cuts[transport.cut_here]
+    about = words(joined([what, why]))
+    if here and here.applied and not transport.audition_is_over:
+        about = words(f"{what} · ", (f"CUT: {here.reason}", f"bold {palette.BAD}"))
     time = words((clock(position / RATE), "bold"), (f" / {clock(transport.samples / RATE)}", palette.MUTED))
-    volume = f"{transport.volume_db:+} dB" if transport.volume_db else None
-    heard = words((joined([volume, f"heard {clock(spans.total_samples(transport.heard) / RATE)}"]), palette.MUTED))
-    return spread(words(state, "  ", time, "  ", what), heard, width)
+    left = words(playing_words(transport.playing, bool(transport.fault)), "  ", time, "  ", about)
+    heard = f"heard {clock(spans.total_samples(transport.heard) / RATE)}"
+    right = words((joined([f"{volume_db:+} dB" if volume_db else None, heard]), palette.MUTED))
+    return spread(left, right, width) if left.cell_len + right.cell_len < width else shortened(left, width)
 
 
-def clip_lines(
-    transport: Transport,
-    guidelines: Guidelines,
-    language: str | None,
-    excluded: Sequence[Span],
-    note: str,
-    width: int,
-    height: int,
-) -> list[Text]:
-    info = transport.clip.info
-    kept = spans.total_samples(spans.complement(excluded, info.samples)) / RATE
-    length = words(clock(kept), f" of {clock(info.samples / RATE)} kept" if excluded else "")
-    if kept < guidelines.min_seconds:
+def caption_lines(caption: Caption | None, width: int, height: int) -> list[Text]:
+    if caption is None:
+        return []
+    text = words((caption.text, "italic") if caption.text else (caption.remark, palette.MUTED))
+    return wrapped(text, width, height, words(("Machine caption  ", palette.MUTED)))
+
+
+def clip_lines(present: OpenClip, guidelines: Guidelines, width: int, height: int) -> list[Text]:
+    info, roomy, standing = present.info, height > 10, sum(cut.applied for cut in present.cuts)
+    length = words(clock(present.kept_seconds), f" of {clock(info.samples / RATE)}" if standing else "")
+    if present.kept_seconds < guidelines.min_seconds:
         length += words((f", under {clock(guidelines.min_seconds)}", f"bold {palette.BAD}"))
-    elif transport.hints and not excluded:
-        length += words((f", whisper {clock(transport.hints.whisper_seconds)}", palette.MUTED))
+    elif standing:
+        length += words((f", {counted(standing, 'cut')}", palette.MUTED))
     details = {
-        "Language": _language(info, language),
-        "Length": length,
+        "Language": _language(present),
+        "Kept" if standing else "Length": length,
+        "Note": words(present.marks.note),
         "Licence": words((info.license or "none on record", "" if info.may_ship else f"bold {palette.BAD}")),
-        "Note": words(note),
         "Creator": words(info.creator or ""),
-        "Excluded": words(", ".join(map(show_span, excluded))),
         "Name": words(info.name if info.title else ""),
     }
-    rows = [wrapped(text, width, 3 if height > 10 else 1, _label(name)) for name, text in details.items() if text]
-    if height <= 10 and info.other_languages:
-        rows[0] = wrapped(details["Language"], width, 2, _label("Language"))
-    room = 4 if height > 10 else max(height - sum(map(len, rows[: 3 + bool(note)])), 1)
+    most = {name: 3 if roomy else 1 + (name == "Language") for name in details}
+    rows = [wrapped(text, width, most[name], _label(name)) for name, text in details.items() if text]
+    room = 4 if roomy else max(height - sum(map(len, rows[: 3 + bool(present.marks.note)])), 1)
     title = wrapped(words((info.title or info.name, "bold")), width, room)
-    return [*title, *([Text()] if height > 10 else []), *(line for row in rows for line in row)]
+    return [*title, *([Text()] if roomy else []), *(line for row in rows for line in row)]
 
 
-def _language(info: ClipInfo, chosen: str | None) -> Text:
-    claimed = language_name(info.language)
+def _language(present: OpenClip) -> Text:
+    info, chosen, heard = present.info, present.marks.language, present.presentation.heard_language
+    heard = None if heard == chosen or (heard and same_language(heard, chosen)) else heard
+    sounds = (f", but the machine hears {language_name(heard)}" if heard else "", f"bold {palette.WARNING}")
     if chosen != info.language:
         name = language_name(chosen) if chosen else "undecided"
-        return words((name, f"bold {palette.WARNING}"), (f", claimed {claimed}", palette.MUTED))
-    others = " or ".join(map(language_name, info.other_languages))
-    return words((claimed, "bold"), (f", or is it {others}?" if others else "", palette.WARNING))
+        return words(
+            (name, f"bold {palette.WARNING}"), (f", claimed {language_name(info.language)}", palette.MUTED), sounds
+        )
+    others = " or ".join(language_name(code) for code in info.other_languages)
+    doubt = (f", or is it {others}?" if others else "", palette.WARNING)
+    return words((language_name(chosen), "bold"), sounds if heard else doubt)
 
 
 def criteria_lines(guidelines: Guidelines, failed: Sequence[str], width: int, height: int) -> list[Text]:
@@ -92,30 +107,45 @@ def criteria_lines(guidelines: Guidelines, failed: Sequence[str], width: int, he
     return lines
 
 
-def excerpt_lines(transport: Transport, width: int, height: int) -> Sequence[Text]:
-    present, heard = transport.place[0], transport.heard
-    rows = []
-    for index, excerpt in enumerate(transport.excerpts):
-        done = not spans.subtract([(excerpt.start, excerpt.end)], heard)
-        pointer, style = ("► ", "bold") if index == present else ("  ", "")
-        dot = ("●", palette.HEARD) if done else ("○", palette.MUTED)
-        text = f" {index + 1:2} {clock(excerpt.start / RATE):>8}  {excerpt.reason}"
-        rows.append(cut(words((pointer, palette.KEY), dot, (text, style)), width))
-    return window(rows, present or 0, height)
-
-
-def flag_lines(transport: Transport, width: int, height: int) -> list[Text]:
-    found, position = transport.suspicions, transport.position
-    if not found:
-        return [words(("None found." if transport.hints else "Not shown.", palette.MUTED))]
-    first = first_shown(len(found), sum(each.end <= position for each in found), height)
-    rows = []
-    for each in found[first : first + height]:
-        pointer, style = ("► ", "bold") if each.start <= position < each.end else ("  ", "")
-        letter = (FLAG_LETTERS[each.kind], f"bold {palette.WARNING}")
-        text = f" {show_span((each.start, each.end)):>15}  {each.words}"
-        rows.append(cut(words((pointer, palette.KEY), letter, (text, style)), width))
+def excerpt_lines(transport: Transport, width: int, height: int) -> list[Text]:
+    playing, heard, rows = transport.place[0], transport.heard, []
+    for index in rows_shown(len(transport.excerpts), playing or 0, height):
+        excerpt = transport.excerpts[index]
+        dot = ("○", palette.MUTED) if spans.subtract([excerpt.span], heard) else ("●", palette.HEARD)
+        time = (f" {clock(excerpt.start / RATE):>5}  ", "bold" if index == playing else "")
+        reason = (f"cut: {excerpt.reason}", palette.BAD) if excerpt.gap else (excerpt.reason, time[1])
+        rows.append(shortened(words(_pointer(index == playing), dot, time, reason), width))
     return rows
+
+
+def cuts_shown(transport: Transport, height: int) -> range:
+    listed, focus = transport.open.cuts, transport.selected
+    if focus is None:
+        focus = sum(cut.end <= transport.position for cut in listed)
+    return rows_shown(len(listed), focus, height)
+
+
+def cut_lines(transport: Transport, width: int, height: int) -> list[Text]:
+    selected, rows = transport.selected, []
+    for index in cuts_shown(transport, height):
+        line = cut_line(index, transport.cuts[index], transport.edge if index == selected else None)
+        rows.append(shortened(words(_pointer(index == selected), line), width))
+    return rows or [words(("Nothing is cut.", palette.MUTED))]
+
+
+def cut_line(index: int, cut: Cut, edge: Edge | None = None) -> Text:
+    """The edge that a nudge would move is lit up."""
+    style = "bold" if edge else ""
+    start, end = ((tenths(getattr(cut, name)), "bold reverse" if name == edge else style) for name in ("start", "end"))
+    state = ("cut  ", palette.BAD) if cut.applied else ("kept ", f"bold {palette.GOOD}")
+    letter = (f"{ascii_lowercase[index : index + 1]:2}", palette.KEY)
+    return words(
+        letter, state, " " * (7 - len(start[0])), start, "-", end, " " * (7 - len(end[0])), (f" {cut.reason}", style)
+    )
+
+
+def _pointer(shown: bool) -> tuple[str, str]:
+    return "► " if shown else "  ", palette.KEY
 
 
 def verdict_words(verdict: Verdict) -> Text:

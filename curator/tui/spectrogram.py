@@ -31,9 +31,9 @@ def paint_spectrogram(transport: Transport, width: int, height: int, colour: boo
     origin = 0 if excerpt is None else max(transport.excerpts[excerpt].start - LEAD_IN, 0)
     start = position - (position - origin) % PAGE
     columns = width - GUTTER
-    if columns < 20:
+    if columns < 20 or height < 2:
         return []
-    rows = _page(transport.clip.recording, start, columns, height - 1, colour) if height > 1 else []
+    rows = _page(transport.open.clip.recording, start, columns, height - 1, colour)
     labels = list(" " * columns)
     for second in range(-(-start // RATE), (start + PAGE) // RATE + 1):
         label, column = f"╵{clock(second)}", (second * RATE - start) * columns // PAGE

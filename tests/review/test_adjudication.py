@@ -9,11 +9,12 @@ from tests.support import judge, put_clip
 
 
 @pytest.fixture
-def dispute(root):
+def dispute(root, cli):
     def dispute(decision="invalid", **details):
         clip = put_clip(root, "a.wav")
         judge(root, clip, "ana")
         judge(root, clip, "ben", decision, **details)
+        cli("auditors", "add", "cy")
         return clip
 
     return dispute
@@ -40,12 +41,20 @@ def test_a_third_person_settles_it_alone_and_can_think_again(root, cli, dispute)
     assert "No clip is in dispute" in cli("adjudicate", "--as", "cy").err
 
 
+def test_a_mistyped_name_does_not_settle_ones_own_dispute(root, cli, dispute):
+    clip = dispute()
+    for name in ("anna", "Ana Lima"):
+        assert "auditors add" in cli("adjudicate", clip, "--as", name, "--accept", "--reason", "mine", status=1).err
+        assert "auditors add" in cli("review", "--as", name, status=1).err
+    assert clip_row(root, clip).state == "disputed"
+
+
 def test_two_languages_need_a_choice(root, cli, dispute):
-    clip = dispute("valid", language="fr")
-    signing = ("adjudicate", clip, "--as", "cy", "--accept", "--reason", "French")
+    clip = dispute("valid", language="cy")
+    signing = ("adjudicate", clip, "--as", "cy", "--accept", "--reason", "Welsh")
     assert "different languages" in cli(*signing, status=1).err
-    cli(*signing, "--language", "French")
-    assert clip_row(root, clip).language == "fr"
+    cli(*signing, "--language", "Welsh")
+    assert clip_row(root, clip).language == "cy"
 
 
 def test_the_floor_holds(root, cli, dispute):

@@ -22,7 +22,12 @@ from curator.review.packets.assignment import packet_assignment
 from curator.review.packets.returned import read_returned
 from curator.review.session import ReviewSession
 from curator.rules.verdicts import Decision
-from tests.review.fakes import clip_row, connected_player, screened_clip, sit, stored_verdicts
+from tests.review.fakes import (
+    clip_row,
+    screened_clip,
+    start_review,
+    stored_verdicts,
+)
 from tests.support import edit_settings, judge, noise, put_clip
 
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -45,12 +50,12 @@ def bring_back(cli, tmp_path):
 
 
 def answer(packet, *decisions):
-    with packet_assignment(packet, "ben", None, Failures()) as assignment:
-        session, judged = ReviewSession(assignment, connected_player()[0]), []
+    with packet_assignment(packet, "ben", (), Failures()) as assignment:
+        session, judged = ReviewSession(assignment), []
         session.advance()
         for decision in decisions:
             judged.append(session.open.info.id)
-            session.undo() if decision == "undo" else session.decide(Decision(decision))
+            session.undo() if decision == "undo" else session.decide(Decision(decision), even_unheard=True)
     return judged
 
 
@@ -69,14 +74,13 @@ def repack(packet, members, **header):
 
 def test_a_packet_sounds_as_the_project_does_and_holds_no_verdict(root, packet):
     assert b"only ana knows" not in packet.read_bytes()
-    at_home, home_device = sit(root, "ben")
-    with packet_assignment(packet, "ben", None, Failures()) as assignment:
-        player, device = connected_player()
-        away = ReviewSession(assignment, player)
+    at_home = start_review(root, "ben")
+    with packet_assignment(packet, "ben", (), Failures()) as assignment:
+        away = ReviewSession(assignment)
         away.advance()
         assert away.queue == at_home.queue
-        assert away.open.transport.clip.measurements == at_home.open.transport.clip.measurements
-        assert (device.pull(3) == home_device.pull(3)).all()
+        assert vars(away.open.presentation) == vars(at_home.open.presentation)
+        assert (away.open.clip.recording.read(0, 48_000) == at_home.open.clip.recording.read(0, 48_000)).all()
 
 
 def test_returns_imported_twice_or_out_of_order_come_to_the_same(root, packet, bring_back, tmp_path):
@@ -90,14 +94,14 @@ def test_returns_imported_twice_or_out_of_order_come_to_the_same(root, packet, b
 
 
 def test_marks_are_kept_between_sessions_and_one_window_has_the_packet(packet):
-    with packet_assignment(packet, "ben", "French", Failures()) as assignment:
-        session = ReviewSession(assignment, connected_player()[0])
+    with packet_assignment(packet, "ben", ["French"], Failures()) as assignment:
+        session = ReviewSession(assignment)
         session.advance()
-        session.amend("the note", note="囁き")
+        session.set_note("囁き")
         assert len(session.queue) == 2
         with pytest.raises(CuratorError, match="another window"):
             answer(packet)
-    with packet_assignment(packet, "ben", None, Failures()) as assignment:
+    with packet_assignment(packet, "ben", (), Failures()) as assignment:
         assert assignment.recall(session.open.info)[1].note == "囁き"
 
 
@@ -206,7 +210,7 @@ def test_changed_audio_is_left_out_and_nothing_is_unpacked(packet, tmp_path, cap
     name = next(iter(members))
     repack(packet, members | {name: members[name][:-2] + b"xx", "../escaped": b"x"})
     before = {*tmp_path.rglob("*"), *tmp_path.parent.glob("escaped")}
-    with packet_assignment(packet, "ben", None, Failures()) as assignment:
+    with packet_assignment(packet, "ben", (), Failures()) as assignment:
         assert len(assignment.plan) == 2
     assert "checksum" in capsys.readouterr().err
     added = {*tmp_path.rglob("*"), *tmp_path.parent.glob("escaped")} - before
@@ -216,10 +220,10 @@ def test_changed_audio_is_left_out_and_nothing_is_unpacked(packet, tmp_path, cap
 def test_files_of_the_first_format_still_open(root, tmp_path, bring_back):
     clip = put_clip(root, "tiny.wav", samples=noise(0.25, "tiny"))
     shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)
-    with packet_assignment(tmp_path / "ben.packet", "ben", None, Failures()) as assignment:
+    with packet_assignment(tmp_path / "ben.packet", "ben", (), Failures()) as assignment:
         opened = assignment.open_clip(clip)
         assert (opened.recording.read(0, 4000) == noise(0.25, "tiny")).all()
-        assert (opened.measurements.whisper_seconds, assignment.answers[clip].failed) == (0.25, ("whisper",))
+        assert (opened.screening.whisper_seconds, assignment.answers[clip].failed) == (0.25, ("whisper",))
     with ProjectFolder(root).writing() as db:
         db.execute(update(project_table).values(id="format-1"))
     bring_back()

@@ -1,6 +1,7 @@
+from curator.project import ProjectFolder
+from curator.review.auditors import add_auditor
 from curator.review.queue import QueueEntry, plan_queue
-from curator.rules.verdicts import Decision
-from tests.review.fakes import screened_clip, sit
+from tests.review.fakes import approve, screened_clip, start_review
 from tests.support import edit_settings, judge
 
 
@@ -27,34 +28,36 @@ def test_likely_whisper_comes_first_and_a_clip_under_the_floor_last():
 def test_what_another_answered_comes_first_even_during_the_session(root):
     for number in range(5):
         screened_clip(root, f"{number}.wav")
-    usual = sit(root, "ben")[0].queue
+    usual = start_review(root, "ben").queue
     judge(root, usual[3], "ana", "unsure")
-    session, _ = sit(root, "ben")
+    session = start_review(root, "ben")
     assert session.queue == [usual[3], *usual[:3], usual[4]]
     judge(root, usual[4], "ana", "invalid")
-    session.decide(Decision.VALID)
+    approve(session)
     assert session.open.info.id == usual[4]
 
 
 def test_it_holds_only_what_this_auditor_can_still_add_to(root):
     decided, own, unsure, fresh = (screened_clip(root, f"{number}.wav") for number in range(4))
+    for name in ("ana", "ben", "cy"):
+        add_auditor(ProjectFolder(root), name)
     french = screened_clip(root, "french.wav", language="fr")
     for clip, auditor, decision in [(decided, "ana", "valid"), (decided, "cy", "invalid"), (own, "ben", "valid")]:
         judge(root, clip, auditor, decision)
     judge(root, unsure, "ben", "unsure")
     judge(root, unsure, "ana")
-    assert sit(root, "ben")[0].queue == [french, fresh, unsure]
-    assert sit(root, "ben", language="fr")[0].queue == [french]
+    assert start_review(root, "ben").queue == [french, fresh, unsure]
+    assert start_review(root, "ben", languages=["fr"]).queue == [french]
 
 
 def test_a_clip_that_cannot_ship_comes_last_until_its_licence_is_allowed(root):
     barred = screened_clip(root, "barred.wav", language="fr", person="a", license="CC-BY-NC-4.0")
     first = screened_clip(root, "1.wav", person="b")
     screened_clip(root, "2.wav", person="b")
-    assert sit(root, "ben")[0].queue[-1] == barred
+    assert start_review(root, "ben").queue[-1] == barred
     judge(root, first, "ben")
     edit_settings(root, "extra_licenses = []", 'extra_licenses = ["CC BY-NC"]')
-    assert sit(root, "ben")[0].queue[0] == barred
+    assert start_review(root, "ben").queue[0] == barred
 
 
 def test_a_person_who_cannot_ship_does_not_fill_their_language():

@@ -13,7 +13,7 @@ from curator.project import ProjectFolder
 from curator.review.listening import listening_of
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision
-from tests.review.fakes import clip_row, screened_clip, sit, stored_verdicts
+from tests.review.fakes import approve, clip_row, cut_out, screened_clip, start_review, stored_verdicts
 from tests.support import edit_settings, judge
 
 
@@ -21,17 +21,15 @@ from tests.support import edit_settings, judge
 def clips(root):
     for number in range(3):
         screened_clip(root, f"{number}.wav")
-    return sit(root, "ana")[0].queue
+    return start_review(root, "ana").queue
 
 
 @pytest.mark.parametrize("assisted", [True, False])
 def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, assisted):
-    session, device = sit(root, "ana", assisted)
-    device.pull(0.5)
-    session.open.transport.seek(2 * RATE)
-    device.pull(0.25)
+    session = start_review(root, "ana", assisted)
+    session.listened(clips[0], [(0, 8000), (32_000, 36_000)])
     session._clock = lambda: 42
-    session.decide(Decision.VALID)
+    approve(session)
     (verdict,) = stored_verdicts(root)
     assert (verdict.assisted, verdict.seconds_taken, verdict.heard) == (assisted, 42, ((0, 8000), (32_000, 36_000)))
 
@@ -42,23 +40,23 @@ def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, as
 
 
 def test_marks_outlive_a_session_that_never_ended(root, clips):
-    session, device = sit(root, "ana")
-    device.pull(1)
-    session.amend("the note", note="a cough")
-    session.exclude([(0, 100)])
+    session = start_review(root, "ana")
+    session.listened(clips[0], [(0, RATE)])
+    session.set_note("a cough")
+    cut_out(session, (0, 100))
     session.tick("clean")
-    marks = sit(root, "ana", assisted=False)[0].open.marks
+    marks = start_review(root, "ana", assisted=False).open.marks
     assert (marks.note, marks.excluded, marks.failed, marks.heard) == ("a cough", ((0, 100),), ("clean",), ((0, RATE),))
     assert marks.assisted
-    assert sit(root, "ben")[0].open.marks.note == ""
+    assert start_review(root, "ben").open.marks.note == ""
 
 
 def test_undo_walks_back_through_verdicts_and_marks(root, clips):
     judge(root, clips[0], "ben")
-    session, _ = sit(root, "ana")
-    session.exclude([(0, RATE)])
+    session = start_review(root, "ana")
+    cut_out(session, (0, RATE))
     session.decide(Decision.INVALID)
-    session.decide(Decision.VALID)
+    approve(session)
     session.undo()
     session.undo()
     assert (session.open.info.id, session.open.marks.excluded) == (clips[0], ((0, RATE),))
@@ -66,8 +64,8 @@ def test_undo_walks_back_through_verdicts_and_marks(root, clips):
     session.undo()
     with pytest.raises(CuratorError, match="nothing to undo"):
         session.undo()
-    session.decide(Decision.VALID)
-    assert clip_row(root, clips[0]).approved == [[0, 3 * RATE]]
+    approve(session)
+    assert clip_row(root, clips[0]).approved == ((0, 3 * RATE),)
     assert session.queue == clips[1:]
 
 
@@ -75,38 +73,38 @@ def test_a_change_in_a_later_session_can_exclude_but_not_accept(root, clips):
     for clip, decision in zip(clips, ["valid", "invalid"], strict=False):
         judge(root, clip, "ben")
         judge(root, clip, "ana", decision)
-    session, _ = sit(root, "ana")
+    session = start_review(root, "ana")
     session.revisit(clips[0])
-    session.exclude([(0, RATE)])
-    assert clip_row(root, clips[0]).approved == [[RATE, 3 * RATE]]
+    cut_out(session, (0, RATE))
+    assert clip_row(root, clips[0]).approved == ((RATE, 3 * RATE),)
     session.revisit(clips[1])
-    session.decide(Decision.VALID)
+    approve(session)
     assert clip_row(root, clips[1]).state == "disputed"
     assert [verdict.revised for verdict in stored_verdicts(root)[-2:]] == [True, True]
 
 
 def test_saying_the_same_again_adds_nothing(root, clips):
     judge(root, clips[0], "ana")
-    session, _ = sit(root, "ana")
+    session = start_review(root, "ana")
     session.revisit(clips[0])
-    session.decide(Decision.VALID)
+    approve(session)
     assert len(stored_verdicts(root)) == 1
 
 
 def test_new_criteria_bring_valid_clips_back_and_stop_a_session_under_the_old(root, clips):
-    session, _ = sit(root, "ana")
-    session.decide(Decision.VALID)
+    session = start_review(root, "ana")
+    approve(session)
     session.decide(Decision.INVALID)
     edit_settings(root, "[youtube]", '[criteria.close]\ntext = "Close to the microphone"\n[youtube]')
-    assert set(sit(root, "ana")[0].queue) == {clips[0], clips[2]}
+    assert set(start_review(root, "ana").queue) == {clips[0], clips[2]}
     with pytest.raises(CuratorError, match="criteria have changed"):
-        session.decide(Decision.VALID)
+        approve(session)
 
 
 def test_a_reopened_clip_keeps_its_marks(root, clips):
     judge(root, clips[0], "ana", excluded=((0, RATE),), language="fr", note="a jingle first")
     edit_settings(root, "version = 1", "version = 2")
-    present = sit(root, "ana")[0].open
+    present = start_review(root, "ana").open
     assert (present.info.id, present.verdict) == (clips[0], None)
     assert (present.marks.excluded, present.marks.language, present.marks.note) == (
         ((0, RATE),),
@@ -117,13 +115,13 @@ def test_a_reopened_clip_keeps_its_marks(root, clips):
 
 def test_a_clip_that_is_withdrawn_or_has_no_audio_can_only_be_skipped(root, clips):
     ProjectFolder(root).store.path(clips[1]).unlink()
-    session, device = sit(root, "ana")
-    device.pull(1)
+    session = start_review(root, "ana")
+    session.listened(clips[0], [(0, RATE)])
     with ProjectFolder(root).writing() as db:
         db.execute(delete(sources).where(sources.c.id == clip_row(root, clips[0]).source_id))
     for cause in ("withdrawn", "audio is missing"):
         with pytest.raises(CuratorError, match=cause):
-            session.decide(Decision.VALID)
+            approve(session)
         session.skip()
     assert session.open.info.id == clips[2]
     assert not stored_verdicts(root)
@@ -133,14 +131,14 @@ AUDITOR = """
 import sys
 from pathlib import Path
 from curator.rules.verdicts import Decision
-from tests.review.fakes import sit
+from tests.review.fakes import approve, cut_out, start_review
 
-session, _ = sit(Path(sys.argv[1]), sys.argv[2])
+session = start_review(Path(sys.argv[1]), sys.argv[2])
 while session.open:
     if str(session.answered_now) == sys.argv[3]:
         sys.stdin.read()  # the kill is late
     clip_id = session.open.info.id
-    session.decide(Decision.VALID)
+    approve(session)
     print(clip_id, flush=True)
 """
 

@@ -13,7 +13,7 @@ from curator.review.adjudication_session import AdjudicationSession
 from curator.tui.adjudication_screen import AdjudicationScreen
 from curator.tui.app import ListeningApp
 from curator.tui.review_screen import ReviewScreen
-from tests.review.fakes import connected_player, sit
+from tests.review.fakes import connected_player, start_review
 
 
 def in_event_loop(test):
@@ -43,27 +43,33 @@ class User:
         await self.settle()
         return sound
 
+    async def approve(self):
+        await self.listen(0.3)
+        await self.press("v")
+
     async def settle(self):
-        for _ in range(3):  # the keys, the layout that they cause, and the repaint that it causes
+        keys_done = asyncio.Event()
+        self.app.call_later(keys_done.set)  # it waits in the keys' own queue
+        await keys_done.wait()
+        for _ in range(3):  # the layout that they cause, and the repaint that it causes
             await self.pilot.pause(0)
 
     @property
     def text(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        """What the main screen shows, and then any dialog over it."""
+        return "\n".join(strip.text for screen in self.app.screen_stack for strip in screen._compositor.render_strips())
 
 
-def review_app(root, auditor="ana", **options):
-    session, device = sit(root, auditor, **options)
-    return ListeningApp(ReviewScreen(session)), device
+def review_app(root, auditor="ana", captions=None, **options):
+    player, device = connected_player()
+    return ListeningApp(ReviewScreen(start_review(root, auditor, **options), player, captions)), device
 
 
 def adjudication_app(root, signer):
     project, (player, device) = ProjectFolder(root), connected_player()
-    session = AdjudicationSession(
-        project, signer, [each.clip.info.id for each in open_disputes(project, signer)], player
-    )
+    session = AdjudicationSession(project, signer, [each.clip.info.id for each in open_disputes(project, signer)])
     session.move()
-    return ListeningApp(AdjudicationScreen(session)), device
+    return ListeningApp(AdjudicationScreen(session, player)), device
 
 
 @asynccontextmanager

@@ -7,19 +7,21 @@ import pytest
 
 from curator.files import shipped_folder
 from curator.project import ProjectFolder
+from curator.review import cuts
 from curator.rules.spans import RATE
-from curator.rules.verdicts import Decision
-from tests.review.fakes import screened_clip, sit
-from tests.support import edit_settings, judge
+from tests.review.fakes import approve, cut_out, measured, screened_clip, start_review, untidy_clip
+from tests.support import edit_settings, judge, put_screening
 from tests.tui.driver import review_app, using
 
+WHOLE, FIRST_SECOND = ((0, 3 * RATE),), ((0, RATE),)
+PROPOSED = {"proposed": ((RATE // 2, 3 * RATE),)}
 SAID = [
-    [{}, {}, {"language": "ja", "note": "lovely"}, {"decision": "unsure"}],
+    [PROPOSED | {"excluded": ((0, RATE // 2),)}, {}, {"language": "ja", "note": "lovely"}, {"decision": "unsure"}],
     [
-        {"decision": "invalid", "failed": ("clean",), "note": "rain"},
+        PROPOSED | {"decision": "invalid", "failed": ("clean",), "note": "rain", "excluded": WHOLE},
         {"decision": "unsure"},
-        {"decision": "invalid"},
-        {"excluded": ((0, 2 * RATE),), "heard": ((0, RATE),), "language": "ko"},
+        PROPOSED | {"decision": "invalid"},  # with the proposed cut restored
+        {"excluded": ((0, 2 * RATE),), "heard": FIRST_SECOND, "language": "ko"},
     ],
 ]
 
@@ -27,9 +29,10 @@ SAID = [
 async def screens(root):
     seen = []
     async with using(*review_app(root, "ben"), (120, 38)) as user:
-        for keys in [[], ["n"], ["escape", "l"], ["escape", "r"], ["escape", "u"], *[["s"]] * 5]:
+        assert "0:00.0-0:00.5  music" in user.text
+        for keys in [[], ["j"], ["escape", "l"], ["escape", "u"], *[["s"]] * 5]:
             await user.press(*keys)
-            seen.append(user.app.export_screenshot())
+            seen.append(user.text)
     return seen
 
 
@@ -53,9 +56,13 @@ def all_that_ben_can_reach(curator, root, clips):
 @pytest.mark.parametrize("criteria_change", [False, True])
 def test_nothing_reveals_the_first_verdict(curator, root, tmp_path, criteria_change):
     languages = ["en", "en", "fr", "fr", "en", "fr", "ja"]
-    clips = [screened_clip(root, f"{n}.wav", language=code, person=f"p{n % 3}") for n, code in enumerate(languages)]
+    found = {"cuts": [(0, 0.5, "music")], "heard": "fr"}
+    clips = [
+        screened_clip(root, f"{n}.wav", language=code, person=f"p{n % 3}", **found) for n, code in enumerate(languages)
+    ]
     judge(root, clips[6], "ana")
     judge(root, clips[6], "ben")
+    curator("-C", root, "auditors", "add", "cy")
     start = shutil.copytree(root, tmp_path / "start")
     before, after = [], []
     for verdicts in SAID:
@@ -67,10 +74,22 @@ def test_nothing_reveals_the_first_verdict(curator, root, tmp_path, criteria_cha
             edit_settings(root, "version = 1", "version = 2")
             ProjectFolder(root)
         before.append(all_that_ben_can_reach(curator, root, clips))
-        session, _ = sit(root, "ben")
+        session = start_review(root, "ben")
         session.revisit(clips[0])
-        session.decide(Decision.VALID)
+        approve(session)
         after.append(curator("-C", root, "list", "--json"))
     for name in before[0]:
         assert before[0][name] == before[1][name], name
     assert after[0] != after[1]
+
+
+def test_the_second_auditor_is_shown_the_proposal_that_the_first_saw_and_none_of_their_changes(root):
+    clip = untidy_clip(root)
+    ana = start_review(root, "ana")
+    first = ana.open
+    ana.set_cuts("the restoring", cuts.toggle(first.cuts, 2))
+    cut_out(ana, (100 * RATE, 110 * RATE))
+    approve(ana)
+    put_screening(root, clip, measured(200, cuts=[(0, 100, "other_language")]))  # by a later model
+    second = start_review(root, "ben").open
+    assert (second.cuts, second.marks) == (first.cuts, first.marks)

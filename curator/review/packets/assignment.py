@@ -1,7 +1,7 @@
 """A packet as its auditor sees it, with their work kept in the file beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from curator.rules.verdicts import Verdict
 
 @contextmanager
 def packet_assignment(
-    path: Path, auditor: str, language: str | None, failures: Failures
+    path: Path, auditor: str, languages: Sequence[str], failures: Failures
 ) -> Iterator["PacketAssignment"]:
     """Open the packet for one session at a time, since a second would write over the first's verdicts."""
     if is_json(path):
@@ -37,7 +37,7 @@ def packet_assignment(
         hint = "Copy the packet to a folder of your own."
         raise CuratorError(f"Your verdicts can't be saved in {path.absolute().parent}.", hint) from None
     try:
-        yield PacketAssignment(packet, language, failures)
+        yield PacketAssignment(packet, languages, failures)
     finally:
         lock.release()
 
@@ -45,7 +45,7 @@ def packet_assignment(
 class PacketAssignment:
     origin = "packet"
 
-    def __init__(self, packet: Packet, language: str | None, failures: Failures) -> None:
+    def __init__(self, packet: Packet, languages: Sequence[str], failures: Failures) -> None:
         contents = packet.contents
         self.auditor, self.guidelines = contents.auditor, contents.guidelines
         self.path = returned_path(packet.path)
@@ -60,8 +60,8 @@ class PacketAssignment:
         for verdict in self._returned.verdicts:
             self._histories[verdict.clip_id].append(verdict)
 
-        code = language and language_code(language, self.guidelines.languages)
-        wanted = [info for info in packet.clips.values() if not code or info.language == code]
+        codes = {language_code(name, self.guidelines.languages) for each in languages for name in each.split(",")}
+        wanted = [info for info in packet.clips.values() if not codes or info.language in codes]
         self._intact: dict[str, ClipInfo] = {}
         for info in track(wanted, "Checking the packet", len(wanted)):
             try:

@@ -51,8 +51,8 @@ def write_packet(path: Path, contents: Contents, clips: Iterable[ReviewClip], fa
                 continue
             with audio.open("rb") as stream:
                 _add(tar, f"audio/{clip.info.id}.wav", stream)
-            if clip.measurements:
-                _add(tar, f"measurements/{clip.info.id}.json", io.BytesIO(clip.measurements.model_dump_json().encode()))
+            if clip.screening:
+                _add(tar, f"measurements/{clip.info.id}.json", io.BytesIO(clip.screening.model_dump_json().encode()))
             packed.append(clip.info)
         if not packed:
             raise CuratorError("No clip could be packed.")

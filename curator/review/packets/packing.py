@@ -21,7 +21,7 @@ def pack(
         raise CuratorError(f"{path} is there already, and is not a packet.", "Name another file.")
     if not path.parent.is_dir():
         raise CuratorError(f"There is no folder {path.parent}.", "Make it, or name another place.")
-    assignment = screened_assignment(project, auditor, language)
+    assignment = screened_assignment(project, auditor, [language] if language else [])
     # Anyone may write this packet, so it must not tell the clips that its auditor found unsure from those decided.
     unanswered = [
         clip for clip in answered_first(assignment.plan, assignment.waiting(), {}) if clip not in assignment.answers
