@@ -7,7 +7,7 @@ from curator.project import ProjectFolder
 from curator.rules.names import file_name_key
 from curator.rules.spans import RATE
 from curator.screening.results import Cut, Screening
-from tests.review.fakes import clip_row, sit, stored_verdicts
+from tests.review.fakes import clip_row, cut_out, start_review, stored_verdicts
 from tests.support import edit_settings, judge, noise, put_clip, put_screening
 
 CUTS = Cut(start=0, end=4, reason="music"), Cut(start=12, end=20, reason="voiced")
@@ -110,7 +110,7 @@ def test_a_changed_row_keeps_the_spans_and_language_from_the_screen(root, clips,
 
 
 def test_a_table_can_answer_a_reopened_clip_only_on_purpose_and_its_exclusions_remain(root, clips, bring):
-    sit(root, "ana")[0].exclude([(0, RATE)])
+    cut_out(start_review(root, "ana"), (0, RATE))
     table = "clip,verdict\na.wav,valid\nb.wav,valid\n"
     bring(table)
     edit_settings(root, "version = 1", "version = 2")
