@@ -84,6 +84,9 @@ class Downloads:
 
     def get(self, target: Target) -> None:
         """Download the target, and leave it converting. Afterwards, `report.stopped_by` says whether to go on."""
+        self._use_pause()
+        if self.report.stopped_by:  # by the conversion before
+            return
         try:
             download = self._download(target)
         except CuratorError as error:
@@ -114,9 +117,6 @@ class Downloads:
 
     def _download(self, target: Target) -> Download | None:
         if self._is_already_there(target):
-            return None
-        self._use_pause()
-        if self.report.stopped_by:  # by the conversion before
             return None
         page = self.site.look_up(target.url)
         target.video = page.video

@@ -57,8 +57,8 @@ class Batch:
         if isinstance(error, Blocked):
             self.stopped_by = error
         elif self._in_a_row >= MAX_IN_A_ROW:
-            why = f"{MAX_IN_A_ROW} in a row failed for no known cause of their own, so the rest were not tried."
-            self.stopped_by = Inconclusive(f"{why} They stay as they were. {error.message}", error.hint)
+            why = f"{MAX_IN_A_ROW} in a row failed, so the rest were not tried. Nothing was recorded against them."
+            self.stopped_by = Inconclusive(f"{why} {error.message}", error.hint)
 
     def _forget(self, key: str) -> None:
         (self._folder / digest(key)).unlink(missing_ok=True)

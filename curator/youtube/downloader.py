@@ -18,7 +18,7 @@ from curator.text import clock
 from curator.youtube import failures
 from curator.youtube.cookies import copy_of_cookies
 from curator.youtube.errors import Gone, Inconclusive, Refused
-from curator.youtube.tracks import Format, choose_track
+from curator.youtube.tracks import ORIGINAL, Format, choose_track, has_siblings
 from curator.youtube.transfer import transfer
 from curator.youtube.videos import LASTING_VIDEO, Video
 
@@ -114,9 +114,9 @@ class Downloader:
         video_id = names.video_id_in(url)
         try:
             return self._read_page(names.video_url(video_id) if video_id else url)
-        except failures.Unavailable as unavailable:
+        except failures.Unavailable as unavailable:  # another video's page tells whether it is said of all
             try:
-                self._read_page(names.video_url(self._last_read))
+                self._read_page(names.video_url(LASTING_VIDEO if self._last_read == video_id else self._last_read))
             except (Gone, Refused, failures.Unavailable):
                 raise unavailable from None
         raise Gone("The video is unavailable, while others load.")
@@ -202,6 +202,8 @@ def _track(page: Page, language: str | None, format_id: str | None) -> Format:
         if withheld or isinstance(error, Inconclusive):
             raise failures.inferred(error.message, page.warnings) from None
         raise
+    if withheld and has_siblings(chosen) and chosen.get("language_preference") != ORIGINAL:
+        raise failures.inferred("The original track may be among those that are not offered", page.warnings)
     if withheld and format_id not in (None, chosen["format_id"]):  # other audio would void the clip's verdicts
         raise failures.inferred("The format that was taken before is not offered", page.warnings)
     return chosen

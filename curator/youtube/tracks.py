@@ -35,6 +35,11 @@ def choose_track(formats: list[Format], language: str | None, *, youtube: bool, 
     return (same or audio_only or modest or sound[:1])[-1]
 
 
+def has_siblings(track: Format) -> bool:
+    """Say whether YouTube names the track, as it does only for a video with several."""
+    return bool(track.get("language")) and not _UNNAMED.match(track.get("format_note") or "")
+
+
 def _labelled(audible: list[Format], wanted: str | None) -> list[Format]:
     """Sound that comes with a picture, as in format 18, has no label even where it is a dub."""
     if not audible:
@@ -50,7 +55,7 @@ def _labelled(audible: list[Format], wanted: str | None) -> list[Format]:
 def _originals(formats: list[Format], language: str | None) -> list[Format]:
     if marked := [each for each in formats if each.get("language_preference") == ORIGINAL]:
         return marked
-    named = [each for each in formats if each.get("language") and not _UNNAMED.match(each.get("format_note") or "")]
+    named = filter(has_siblings, formats)
     if len(_tags(formats)) <= 1 and all(_passes_for_original(each, language) for each in named):
         return formats
     raise Refused(f"No audio track is marked as the original, so any could be a dub ({_listed(formats)}).", OWN_COPY)

@@ -1,6 +1,7 @@
 """`fetch`, `add URL` and `clean`, with the real yt-dlp against the stand-in."""
 
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -13,6 +14,7 @@ from curator.catalog.schema.corpus import license_evidence
 from curator.demo.standin import Track
 from curator.project import ProjectFolder
 from curator.rules import names
+from curator.screening.stored import read_screening
 from tests.intake.recordings import STATED, audio_folder, cut, recording, speechlike, stored_clips
 from tests.standin import keep_languages, wav_bytes
 from tests.support import edit_settings, judge
@@ -40,6 +42,28 @@ def test_new_people_come_first_in_the_thinnest_language(cli, standin, candidate,
     assert downloaded(standin) == ["b1", "a1", "c1"]
     cli("fetch", "--language", "French")
     assert downloaded(standin)[3:] == ["b2"]
+
+
+def test_a_clip_is_screened_during_the_pause_before_the_next(cli, root, standin, candidate, monkeypatch):
+    edit_settings(root, "pause_seconds = 0", "pause_seconds = 60")
+    first, _ = candidate("first"), candidate("second")
+    project, sleep, seen = ProjectFolder(root), time.sleep, []
+
+    def is_screened():
+        with project.reading() as db:
+            return read_screening(db, names.clip_id(names.video_key(first.id)), True) is not None
+
+    def sleep_until_screened(seconds):
+        """Only the long pause between videos is kept, and no longer than it is needed."""
+        if seconds > 10:
+            end = time.monotonic() + seconds
+            while not is_screened() and time.monotonic() < end:
+                sleep(0.1)
+            seen.append((is_screened(), downloaded(standin)))
+
+    monkeypatch.setattr(time, "sleep", sleep_until_screened)
+    assert "2 new" in cli("fetch").out
+    assert seen == [(True, ["first"])]
 
 
 def test_a_hit_near_a_city_is_fetched_first(cli, root, standin, upload):
@@ -223,11 +247,13 @@ def test_a_damaged_working_copy_is_fetched_again_with_its_verdicts(cli, root, ca
     assert (audio_folder(root), states(root)) == (before, {"-dashed": "accepted"})
 
 
-def test_a_lost_copy_of_a_video_that_is_gone_is_held(cli, root, candidate):
+@pytest.mark.parametrize("change", [("fault", "removed"), ("license", "youtube")])
+def test_a_lost_copy_of_a_video_that_is_gone_or_relicensed_is_held(cli, root, candidate, monkeypatch, change):
+    monkeypatch.delenv("YOUTUBE_API_KEY")
     video = candidate("lost")
     cli("fetch")
     (root / "audio" / f"{stored_clips(root)[video.id].id}.wav").unlink()
-    video.fault = "removed"
+    setattr(video, *change)
     cli("fetch", status=1)
     assert states(root) == {"lost": "held"}
 

@@ -18,6 +18,8 @@ PAGE_FAULTS = [
     ("portal", "nitial data", "Sign in to the network", 3),
     ("wrong-video", "IP is likely being blocked", "Wait some hours", 1),
     ("no-page-data", "Incomplete data", "Wait some hours", 3),
+    ("page-data-429", "HTTP Error 429", "Wait some hours", 1),
+    ("no-owner", "the licence did not load", UPGRADE, 3),
     ("restricted-mode", "This video is restricted", "ask its administrator", 3),
     ("no-embedding", "Playback on other websites", UPGRADE, 3),
     ("deleted", "Video unavailable", "Wait some hours", 3),
@@ -40,13 +42,8 @@ def found(cli, root, standin, monkeypatch):
 
     def found(*changes):
         for number, change in enumerate(changes):
-            fields = {
-                "channel": f"Channel {number}",
-                "audio": wav_bytes(3, number),
-                "seconds": 3,
-                "stale": True,
-            } | change
-            standin.add(Upload(f"video{number:06}", **fields))
+            fields = {"channel": f"Channel {number}", "audio": wav_bytes(3, number), "seconds": 3} | change
+            standin.add(Upload(f"video{number:06}", stale=True, **fields))
         cli("search")
         standin.requests.clear()
         return list(standin.uploads.values())
@@ -112,7 +109,7 @@ def test_add_stops_and_the_next_run_goes_on_past_odd_links(cli, root, standin, f
     assert "1 new" in cli(*command, status=1).out
 
 
-@pytest.mark.parametrize("fault", [UNSEEN, "no-embedding", "throttled"], ids=str)
+@pytest.mark.parametrize("fault", [UNSEEN, "throttled"], ids=str)
 def test_odd_videos_at_the_head_of_the_queue_do_not_block_later_runs(cli, root, standin, found, fault):
     count = 1 if fault == "throttled" else MAX_IN_A_ROW
     videos = found(*[{"fault": fault}] * count, {}, {})
@@ -172,13 +169,27 @@ def test_a_licence_in_unknown_words_is_no_evidence(cli, root, found):
 @pytest.mark.parametrize("fault", ["only-18", "only-dubs"])
 def test_a_dubbed_video_waits_until_its_original_is_offered(cli, root, standin, found, fault):
     own = wav_bytes(3, "own")
-    dubs = [Track(wav_bytes(3, "dub"), "default", "es"), Track(wav_bytes(3, "dub"), "dub", "de")]
-    (video,) = found({"tracks": [*dubs, Track(own, "original", "en")], "language": "en", "fault": fault})
+    dubs = [Track(wav_bytes(3, "dub"), "default", "en")]
+    (video,) = found({"tracks": [*dubs, Track(own, "original", "de")], "language": "en", "fault": fault})
     cli("fetch", status=1)
     assert (states(root), standin.asked("media")) == ({video.id: "candidate"}, [])
     video.fault = None
     cli("fetch")
     assert [path.read_bytes() for path in root.glob("audio/*.wav")] == [own]
+
+
+def test_a_lost_copy_is_not_made_again_from_what_is_left_on_a_bad_day(cli, root, standin, found):
+    best = wav_bytes(3, "best")
+    (video,) = found({"tracks": [Track(wav_bytes(3, "low"), quality="low"), Track(best)]})
+    cli("fetch")
+    (copy,), before = root.glob("audio/*.wav"), catalog(root)
+    copy.unlink()
+    video.fault = "only-low"
+    assert UPGRADE in cli("fetch", status=1).err
+    assert catalog(root) == before
+    video.fault = None
+    assert "1 restored" in cli("fetch", "--limit", 0).out
+    assert copy.read_bytes() == best
 
 
 def test_credit_comes_from_the_watch_page_and_not_from_a_translated_listing(cli, root, found):

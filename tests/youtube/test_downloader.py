@@ -75,10 +75,21 @@ def test_a_video_without_dubs_is_taken_whatever_its_captions_guess(download, tra
     assert download(tracks=[track], language=track.language).track["language"] == track.language
 
 
+def test_a_lone_track_from_hong_kong_does_not_pass_for_mandarin(download):
+    with pytest.raises(Refused, match="could be a dub"):
+        download("zh", tracks=[Track(AUDIO, "default", "zh-HK")])
+
+
 def test_a_wanted_format_is_taken_only_if_it_is_still_the_original(download):
     tracks = [Track(b"low", quality="low"), Track(b"medium"), Track(b"drc", drc=True)]
     assert download(tracks=tracks, format_id="249").path.read_bytes() == b"low"
     assert download(tracks=tracks, format_id="251-drc").path.read_bytes() == b"medium"
+
+
+def test_a_picture_with_unlabelled_sound_is_taken_only_to_make_a_clip_again(download):
+    with pytest.raises(Inconclusive):
+        download(fault="only-18", language="fr")
+    assert download(format_id="18").track["format_id"] == "18"
 
 
 @pytest.mark.parametrize("ranges", [True, False])
@@ -116,6 +127,7 @@ def test_refused_media_is_looked_up_once_more(download):
     [
         ({"fault": "private"}, Gone, "private"),
         ({"fault": "removed"}, Gone, "removed"),
+        ({"fault": "deleted"}, Gone, "while others load"),
         ({"fault": "age"}, Refused, "age-restricted"),
         ({"fault": "members"}, Refused, "members"),
         ({"fault": "geo"}, Refused, "your country"),

@@ -6,8 +6,11 @@ A fault is a `Refusal`, a key of `REFUSALS`, or one of these:
     portal          a network's sign-in page answers every page and player request
     wrong-video     the player answers for another video, as it does to a blocked address
     no-page-data    the player answers, but the data with the owner, the licence and any listing is empty
+    page-data-429   the player answers, but requests for that data get HTTP 429
+    no-owner        that data comes without its part for the owner and the licence
     sabr            no format has an address
     only-18         only format 18, a small picture with unlabelled sound, has an address
+    only-low        only the tracks of low quality have an address
     only-dubs       the original track has no address
     js-challenge    every address holds a challenge that can't be solved
     media-403       every transfer is refused

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+from curator.demo.standin.faults import Fault
 from curator.demo.standin.player import Json
 from curator.demo.standin.uploads import Upload
 from curator.text import clock
@@ -25,8 +26,10 @@ def html_page(**variables: Json) -> str:
     return f"<!DOCTYPE html><html><body>{''.join(f'<script>{each}</script>' for each in scripts)}</body></html>"
 
 
-def watch_data(upload: Upload) -> Json:
+def watch_data(upload: Upload, fault: Fault) -> Json:
     """What stands below the player. The owner and the licence come from here alone."""
+    if fault in ("no-page-data", "page-data-429"):
+        return EMPTY
     rows = []
     if upload.license == "creativeCommon" and upload.license_row:
         rows.append({"metadataRowRenderer": {"title": _text("License"), "contents": [_text(upload.license_row)]}})
@@ -35,7 +38,9 @@ def watch_data(upload: Upload) -> Json:
         "metadataRowContainer": {"metadataRowContainerRenderer": {"rows": rows}},
     }
     primary = {"title": _text(_as_listed(upload, upload.title))}
-    contents = [{"videoPrimaryInfoRenderer": primary}, {"videoSecondaryInfoRenderer": secondary}]
+    contents: list[Json] = [{"videoPrimaryInfoRenderer": primary}]
+    if fault != "no-owner":
+        contents.append({"videoSecondaryInfoRenderer": secondary})
     return {"contents": {"twoColumnWatchNextResults": {"results": {"results": {"contents": contents}}}}}
 
 

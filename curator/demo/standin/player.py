@@ -60,10 +60,9 @@ def _streams(upload: Upload, fault: Fault, endpoint: str) -> Json:
         return {} if withheld else {"url": f"{endpoint}/media?v={upload.id}&track={track}{challenge}"}
 
     tracks, withheld = upload.offered_tracks(), fault in ("sabr", "only-18")
-    audio = [
-        _audio(upload, track) | address(index, withheld or (fault == "only-dubs" and track.role == "original"))
-        for index, track in enumerate(tracks)
-    ]
+    partly = {"only-dubs": lambda track: track.role == "original", "only-low": lambda track: track.quality != "low"}
+    is_withheld = partly.get(str(fault), lambda track: withheld)
+    audio = [_audio(upload, track) | address(index, is_withheld(track)) for index, track in enumerate(tracks)]
     default = next((index for index, track in enumerate(tracks) if track.role == "default"), 0)
     return {
         "formats": [_FORMAT_18 | address(default, fault == "sabr")],

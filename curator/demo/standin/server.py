@@ -107,14 +107,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_page(self, kind: str, path: str, asked: Parameters) -> None:
         upload = self._upload(asked.get("v") or asked.get("videoId"))
-        fault = self.standin.block or (upload and self._own_fault(upload))
+        fault = self.standin.block or (self._own_fault(upload) if upload else None)
         if status := faults.http_status(fault):
             self.send_error(status)
+        elif fault == "page-data-429" and kind == "next":
+            self.send_error(429)
         elif fault == "portal":
             self._send(faults.PORTAL)
         elif upload:
             player = player_answer(upload, fault, self.standin.endpoint)
-            data = pages.EMPTY if fault == "no-page-data" else pages.watch_data(upload)
+            data = pages.watch_data(upload, fault)
             whole = pages.html_page(ytInitialPlayerResponse=player, ytInitialData=data)
             self._send(player if kind == "player" else data if kind == "next" else whole)
         elif kind in ("results", "channel"):
