@@ -8,6 +8,7 @@ from curator.catalog import Transaction, clips, people
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.release.leaks import mark_leaks
+from curator.reporting import SILENT, Reporter
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ def rename_person(project: ProjectFolder, person: str, name: str) -> str:
     return person_id
 
 
-def merge_people(project: ProjectFolder, person: str, others: Sequence[str]) -> Merged:
-    with _regrouping(project) as db:
+def merge_people(project: ProjectFolder, person: str, others: Sequence[str], reporter: Reporter = SILENT) -> Merged:
+    with _regrouping(project, reporter) as db:
         ids = [people.find_person(db, each) for each in (person, *others)]
         changed = len({people.merged_id(db, each) for each in ids}) > 1
         kept = people.merge(db, *ids)
@@ -45,9 +46,9 @@ def unmerge_person(project: ProjectFolder, person: str) -> list[str]:
         raise CuratorError(f"`{person}` is not merged with anyone.", "`curator people list` shows everyone.")
 
 
-def assign_clips(project: ProjectFolder, person: str, typed_clips: Sequence[str]) -> str:
+def assign_clips(project: ProjectFolder, person: str, typed_clips: Sequence[str], reporter: Reporter = SILENT) -> str:
     """Say who speaks in these clips, and return their id. A new name makes a new person."""
-    with _regrouping(project) as db:
+    with _regrouping(project, reporter) as db:
         person_id = people.known_or_new_person(db, person)
         for typed in typed_clips:
             clips.update_clip(db, clips.find_clip(db, typed), person_id=person_id)
@@ -55,8 +56,9 @@ def assign_clips(project: ProjectFolder, person: str, typed_clips: Sequence[str]
 
 
 @contextmanager
-def _regrouping(project: ProjectFolder) -> Iterator[Transaction]:
+def _regrouping(project: ProjectFolder, reporter: Reporter = SILENT) -> Iterator[Transaction]:
     """Change who is who, and then mark the releases that this shows to leak."""
     with project.changing() as db:
         yield db
-    mark_leaks(project)
+    if leaking := mark_leaks(project):
+        reporter.note(f"A voice is in two splits of release {' and '.join(leaking)}, so `verify` fails there.")

@@ -24,7 +24,6 @@ def open_project() -> "ProjectFolder":
 
 def language_codes(project: "ProjectFolder", typed: Iterable[str]) -> tuple[str, ...]:
     """Read a repeatable --language, each of which may be a list with commas."""
-    from curator.rules.languages import language_code
+    from curator.rules import languages
 
-    names = (name for each in typed for name in each.split(","))
-    return tuple(dict.fromkeys(language_code(name, project.settings.languages) for name in names))
+    return languages.language_codes(typed, project.settings.languages)

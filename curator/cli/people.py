@@ -6,7 +6,7 @@ from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.cli.similar import differ, similar
-from curator.cli.terminal import next_step, say
+from curator.cli.terminal import TerminalReporter, next_step, say
 from curator.text import clock, counted
 
 _SEE_THE_LIST = "`curator people list` shows everyone."
@@ -33,20 +33,19 @@ people.add_command(differ)
 @json_option
 def list_people(as_json: bool) -> None:
     """List everyone who has a clip."""
-    from curator.catalog import reports
+    from curator.overview import list_speakers
 
-    with open_project().reading() as db:
-        everyone = reports.list_people(db)
+    everyone = list_speakers(open_project())
     if as_json:
-        print_json_lines(everyone)
+        print_json_lines(person._asdict() for person in everyone)
     else:
         rows = [
             [
-                person["id"],
-                person["clips"],
-                clock(person["accepted_seconds"]),
-                *(" ".join(person[key]) or None for key in ("languages", "splits", "merged")),
-                person["name"],
+                person.id,
+                person.clips,
+                clock(person.accepted_seconds),
+                *(" ".join(words) or None for words in (person.languages, person.splits, person.merged)),
+                person.name,
             ]
             for person in everyone
         ]
@@ -85,7 +84,7 @@ def merge(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
     from curator.people import merge_people
 
-    merged = merge_people(open_project(), person, others)
+    merged = merge_people(open_project(), person, others, TerminalReporter())
     say(f"They are {'now' if merged.changed else 'already'} one person, {merged.person}.")
     if len(merged.splits) > 1:
         sides = " and ".join(merged.splits)
@@ -114,6 +113,6 @@ def assign(person: str, clips: tuple[str, ...]) -> None:
     """Say who speaks in these clips. A new name makes a new person."""
     from curator.people import assign_clips
 
-    person_id = assign_clips(open_project(), person, clips)
+    person_id = assign_clips(open_project(), person, clips, TerminalReporter())
     say(f"Assigned {counted(len(clips), 'clip')} to {person_id}.")
     next_step(_SEE_THE_LIST)

@@ -1,14 +1,11 @@
 """`status`, `list` and `query`."""
 
-import os
 from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from dataclasses import asdict
 
 import click
 
-from curator.cli.context import language_codes, open_project
+from curator.cli.context import open_project
 from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
 from curator.cli.terminal import next_step
 from curator.rules.consensus import State
@@ -19,39 +16,23 @@ from curator.text import clock, counted
 @json_option
 def status(as_json: bool) -> None:
     """Show each language's progress, and the disk space in use."""
-    from curator.catalog import reports
+    from curator import overview
 
-    project = open_project()
-    settings = project.settings
-    goal = settings.review.people_goal
-    with project.reading() as db:
-        languages = reports.progress_by_language(db, list(settings.languages), settings.release.extra_licenses)
-        unscreened = reports.unscreened_count(db)
-    parts = project.audio, project.releases, project.cache, project.backups, project.catalog.path
-    disk = {part.stem: _bytes_in(part) for part in parts}
-    totals = {state: round(sum(counts[state] for counts in languages.values())) for state in State}
+    found = overview.status(open_project())
+    totals, goal = {state: found.total(state) for state in State}, found.people_goal
     if as_json:
-        print_json({"languages": languages, "people_goal": goal, "unscreened": unscreened, "disk_bytes": disk})
+        print_json(asdict(found))
     else:
         rows = [
-            [code, *(counts[state] for state in State), f"{counts['people']} of {goal}", clock(counts["seconds"])]
-            for code, counts in languages.items()
+            [code, *(each[state] for state in State), f"{each['people']} of {goal}", clock(each["seconds"])]
+            for code, each in found.languages.items()
         ]
-        all_seconds = sum(counts["seconds"] for counts in languages.values())
+        all_seconds = sum(counts["seconds"] for counts in found.languages.values())
         print_table(["", *State, "people", "time"], [*rows, ["all", *totals.values(), "", clock(all_seconds)]])
         print_line()
         print_line("People and time count the accepted clips whose licence may ship.")
-        print_line("Disk: " + ", ".join(f"{name} {size / 1e6:,.1f} MB" for name, size in disk.items()))
-    next_step(_advice(totals, unscreened))
-
-
-def _bytes_in(path: Path) -> int:
-    total = path.stat().st_size if path.is_file() else 0
-    for folder, _, names in os.walk(path):
-        for name in names:
-            with suppress(FileNotFoundError):  # another command's scratch file
-                total += os.lstat(f"{folder}/{name}").st_size
-    return total
+        print_line("Disk: " + ", ".join(f"{name} {size / 1e6:,.1f} MB" for name, size in found.disk_bytes.items()))
+    next_step(_advice(totals, found.unscreened))
 
 
 def _advice(totals: Mapping[State, int], unscreened: int) -> str:
@@ -80,16 +61,11 @@ def _advice(totals: Mapping[State, int], unscreened: int) -> str:
 @json_option
 def list_command(languages: tuple[str, ...], states: tuple[str, ...], person: str | None, as_json: bool) -> None:
     """List the clips."""
-    from curator.catalog import people, reports
+    from curator.overview import clip_lines
 
-    project = open_project()
-    codes = language_codes(project, languages)
-    with project.reading() as db:
-        whose = person and people.merged_id(db, people.find_person(db, person))
-        rows: list[Any] = reports.list_clips(db, codes, states, whose)
+    rows = clip_lines(open_project(), languages, states, person)
     if as_json:
-        keys = rows[0]._fields if rows else ()
-        print_json_lines(dict(zip(keys, row, strict=True)) for row in rows)
+        print_json_lines(row._asdict() for row in rows)
     else:
         cells = [
             (clip_id, language, state, seconds and clock(seconds), person_id, f"{name}  {title}" if title else name)
@@ -110,12 +86,11 @@ def _complete_report(_context: click.Context, _parameter: click.Parameter, typed
 @json_option
 def query(name: str | None, as_json: bool) -> None:
     """Run a saved report, or list the reports."""
+    from curator import overview
     from curator.catalog import reports
 
     if name:
-        with open_project().reading() as db:
-            header, found = reports.run_query(db, name)
-        rows = [tuple(row) for row in found]
+        header, rows = overview.run_report(open_project(), name)
     else:
         header = ["name", "question"]
         rows = [(known, reports.question_of(path)) for known, path in reports.saved_queries().items()]

@@ -6,7 +6,6 @@ from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_line
 from curator.cli.terminal import next_step, say
-from curator.errors import CuratorError
 
 
 @click.command(cls=DashTolerant)
@@ -17,14 +16,9 @@ def admit(clips: tuple[str, ...], reason: str) -> None:
 
     A clip is held when its video has gone or its licence has changed. `curator query held` lists them.
     """
-    from curator.catalog.clips import find_clip
-    from curator.catalog.evidence import lift_hold
+    from curator.intake.holds import admit_clips
 
-    if not reason.strip():
-        raise CuratorError("The reason is empty.", "Say why the clip may still ship.")
-    with open_project().writing() as db:
-        for clip in clips:
-            lift_hold(db, find_clip(db, clip), reason.strip())
+    admit_clips(open_project(), clips, reason)
     say("The holds are lifted. A different finding at a later check holds a clip again.")
     next_step("`curator export VERSION` writes a release.")
 

@@ -36,6 +36,12 @@ def language_code(text: str, known: Iterable[str]) -> str:
     )
 
 
+def language_codes(typed: Iterable[str], known: Iterable[str]) -> tuple[str, ...]:
+    """Read several languages, each of which may be a list with commas."""
+    codes = tuple(known)
+    return tuple(dict.fromkeys(language_code(name, codes) for each in typed for name in each.split(",")))
+
+
 def primary_language(tag: str) -> str | None:
     """Return the shortest code for a language tag (`fre` and `fr-CA` give `fr`), or None for other text."""
     import langcodes
