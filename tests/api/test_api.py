@@ -23,7 +23,7 @@ settings.TEMPLATE = pathlib.Path("short.toml")
 
 
 def test_the_documented_example_runs_under_spawn_beside_a_users_own_baseline(tmp_path):
-    names = [speechlike(tmp_path / f"{number}.wav", 6, seed=number).name for number in range(3)]
+    names = [speechlike(tmp_path / f"{number}.wav", 6).name for number in range(3)]
     (tmp_path / "clips.csv").write_text("file,language,license,person\n" + "".join(f"{n},fr,CC0,{n}\n" for n in names))
     for auditor in ("ana", "ben"):
         (tmp_path / f"{auditor}.csv").write_text("clip,verdict\n" + "".join(f"{name},valid\n" for name in names))
