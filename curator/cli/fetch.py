@@ -6,9 +6,8 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
-from curator.cli.intake import cookies_option
-from curator.cli.output import print_line
-from curator.cli.terminal import TerminalReporter, next_step
+from curator.cli.intake import cookies_option, finish_batch
+from curator.cli.terminal import TerminalReporter
 
 
 @click.command(cls=DashTolerant)
@@ -23,8 +22,7 @@ def fetch(
     """Download and convert candidates.
 
     It restores lost working copies first. Then it takes one clip for each new person, starting with the language that
-    has the fewest people. New clips are screened during the pauses between videos. Name clips to fetch only
-    those.
+    has the fewest people. New clips are screened during the pauses between videos. Name clips to fetch only those.
     """
     from curator.intake import fetch
     from curator.screening.background import BackgroundScreening
@@ -41,11 +39,4 @@ def fetch(
             during_pause=screening.add,
             reporter=reporter,
         )
-    print_line(f"Clips: {report}.")
-    if report.clip_ids:
-        next_step("`curator review --as NAME` plays the new clips. `curator screen` screens any that still need it.")
-    elif not report.failures.count and not report.stopped_by:
-        next_step("`curator search` finds more candidates, and `curator status` shows where the corpus stands.")
-    if report.stopped_by:
-        raise report.stopped_by
-    report.failures.raise_if_any("`curator fetch --retry` tries them again.")
+    finish_batch(report, "`curator fetch --retry` tries them again.")

@@ -48,10 +48,10 @@ def add(sources: tuple[str, ...], correct: bool, cookies: Path | None, encoding:
     from curator.intake.additions import Details
 
     report = add.add(open_project(), sources, Details(**stated), correct, cookies, encoding, TerminalReporter())
-    _finish(report, "Mend what is named and run this again; what is already there is passed over.")
+    finish_batch(report, "Mend what is named and run this again; what is already there is passed over.")
 
 
-def _finish(report: "Report", remedy: str) -> None:
+def finish_batch(report: "Report", remedy: str) -> None:
     print_line(f"Clips: {report}.")
     if report.clip_ids:
         next_step("`curator screen` measures the new clips, and `curator review --as NAME` plays them.")

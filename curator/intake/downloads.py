@@ -96,7 +96,9 @@ class Downloads:
         self.settle()
         if download:
             staged = download.path.with_name("converted.wav")
-            audio = self.executor.submit(convert, download.path, staged, target.language)
+            # A lost copy is converted as it was before, so that its verdicts still hold.
+            recipe = target.clip.recipe if target.clip and download.track["format_id"] == target.format_id else None
+            audio = self.executor.submit(convert, download.path, staged, target.language, recipe)
             self._converting = _Converting(target, download, staged, audio)
 
     def settle(self) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import tombstones
+from curator.catalog.clips import update_clip
 from curator.catalog.schema.corpus import license_evidence
 from curator.demo.standin import Track
 from curator.project import ProjectFolder
@@ -245,6 +246,17 @@ def test_a_damaged_working_copy_is_fetched_again_with_its_verdicts(cli, root, ca
     cut(root / "audio" / f"{clip.id}.wav")
     assert "1 restored" in cli("fetch").out
     assert (audio_folder(root), states(root)) == (before, {"-dashed": "accepted"})
+
+
+def test_a_lost_copy_is_converted_by_its_first_recipe(cli, root, candidate):
+    video = candidate("old")
+    cli("fetch")
+    clip = stored_clips(root)[video.id]
+    with ProjectFolder(root).writing() as db:
+        update_clip(db, clip.id, recipe=clip.recipe | {"version": 1})
+    (root / "audio" / f"{clip.id}.wav").unlink()
+    assert "1 restored" in cli("fetch").out
+    assert stored_clips(root)[video.id].recipe["version"] == 1
 
 
 @pytest.mark.parametrize("change", [("fault", "removed"), ("license", "youtube")])
