@@ -5,30 +5,35 @@ from pathlib import Path
 
 import click
 
-from curator.cli.context import open_project
-from curator.cli.review_options import chosen_language, language_option
-from curator.progress import Failures, say
-from curator.rules.names import auditor_name
+from curator.cli.context import language_codes, open_project
+from curator.cli.review_options import languages_option
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.text import clock, counted
 
 
 @click.command()
-@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("out", metavar="OUT.zip", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--for", "name", metavar="NAME", required=True, help="The auditor who will judge it.")
-@language_option
+@languages_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N clips of their queue.")
-def packet(out: Path, name: str, language: str | None, limit: int | None) -> None:
-    """Write one file that lets an auditor work on another computer.
+@click.option("--disputes", is_flag=True, help="Only the open disputes, including those of other auditors.")
+def packet(out: Path, name: str, languages: tuple[str, ...], limit: int | None, disputes: bool) -> None:
+    """Write a zip file that lets an auditor work in a browser, with nothing installed.
 
-    It holds their clips, the measurements and the criteria, and nobody's verdicts. It leaves out the clips in their
-    earlier packets, except that a packet replaces the one of the same name.
+    It holds their clips and the disputes that wait for their signature. It leaves out what is in their earlier
+    packets, except that a packet replaces the one of the same name.
     """
     from curator.review.packets.packing import pack
-    from curator.rules.spans import RATE
+    from curator.review.packets.returned import returned_path
 
-    auditor, project, failures = auditor_name(name), open_project(), Failures()
-    packed = pack(project, auditor, out, chosen_language(project, language), limit, failures)
-    length = clock(sum(info.samples for info in packed) / RATE)
-    say(f"Wrote {out}: {counted(len(packed), 'clip')}, {length} of audio, {out.stat().st_size / 1e6:,.1f} MB.")
-    say(f"Next: send it to {auditor}, who runs `curator review --as {shlex.quote(auditor)} {shlex.quote(out.name)}`.")
-    failures.raise_if_any()
+    project = open_project()
+    codes = language_codes(project, languages)
+    packed = pack(project, out, name, languages=codes, limit=limit, only_disputes=disputes, reporter=TerminalReporter())
+    held = {"clip": len(packed.clip_ids), "dispute": len(packed.disputed_ids)}
+    what = " and ".join(counted(number, noun) for noun, number in held.items() if number)
+    say(f"Wrote {out}: {what}, {clock(packed.seconds)} of audio, {out.stat().st_size / 1e6:,.1f} MB.")
+    if out.suffix.lower() != ".zip":
+        say("It is a zip file. Rename it to end in .zip, so that any computer can unzip it.")
+    command = f"curator verdicts import {shlex.quote(returned_path(out).name)} --as {shlex.quote(packed.auditor)}"
+    next_step(f"send it to {packed.auditor}, who unzips it and opens index.html. `{command}` takes in their answers.")
+    fail_if_any(packed.failures)

@@ -12,9 +12,8 @@ from curator.cli.context import language_codes, open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_table
 from curator.cli.review_options import A_FILE, as_option, languages_option
-from curator.cli.terminal import TerminalReporter, next_step, say
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.errors import CuratorError
-from curator.progress import Failures
 from curator.rules.names import auditor_name
 from curator.text import counted
 
@@ -55,8 +54,7 @@ def _review_packet(path: Path, auditor: str, languages: tuple[str, ...], assiste
     from curator.review.packets.assignment import packet_assignment
     from curator.review.session import ReviewSession
 
-    failures = Failures()
-    with packet_assignment(path, auditor, languages, failures) as assignment:
+    with packet_assignment(path, auditor, languages, TerminalReporter()) as assignment:
         session = ReviewSession(assignment, assisted)
         session.advance()
         _show(session)
@@ -64,7 +62,7 @@ def _review_packet(path: Path, auditor: str, languages: tuple[str, ...], assiste
     if assignment.answers:
         command = f"curator verdicts import {shlex.quote(assignment.path.name)} --as {shlex.quote(auditor)}"
         say(f"Next: send {assignment.path} back. In the project, `{command}` takes it in.")
-    failures.raise_if_any("Ask for the packet again; your verdicts on the other clips are kept.")
+    fail_if_any(assignment.failures, "Ask for the packet again; your verdicts on the other clips are kept.")
 
 
 def _show(session: "ReviewSession") -> None:

@@ -11,7 +11,7 @@ from curator.review.answers import PassedOver, TableImport
 from curator.review.auditors import admit_auditor
 from curator.review.imports import Imported, ImportedFile
 from curator.review.packets.importing import import_returned
-from curator.review.packets.packet import is_tar
+from curator.review.packets.reading import is_packet
 from curator.review.packets.returned import is_json, returned_path
 from curator.review.verdict_table import VerdictTable, read_answers, read_rows
 from curator.rules.verdicts import Verdict
@@ -30,8 +30,8 @@ def import_verdicts(
     """Record the verdicts of a table, all or none, or those of the file that came back from a packet."""
     name = admit_auditor(project, auditor)
     if path.is_file():  # a pipe can be read only once, so it is taken for a table
-        if is_tar(path):
-            hint = f"Import the file that reviewing it leaves beside it, {returned_path(path).name}."
+        if is_packet(path):
+            hint = f"Import the file that its auditor saves and sends back, {returned_path(path).name}."
             raise CuratorError(f"{path} is a packet, which holds no verdicts.", hint)
         if is_json(path) and not scripted:
             return import_returned(project, path, name, reporter)

@@ -14,7 +14,7 @@ def language_choices(typed: str, present: OpenClip, known: Sequence[str]) -> lis
     """Return the codes that fit what was typed, the likeliest first. Any language can be had by its name or code."""
     info, sought = present.info, folded(typed)
     likely = filter(None, [info.language, present.presentation.heard_language, *info.other_languages, *known])
-    codes = dict.fromkeys([*likely, *(_every_language() if sought else ())])
+    codes = dict.fromkeys([*likely, *(every_language() if sought else ())])
     names = {code: folded(language_name(code)) for code in codes}
     exact = [match_language(typed, known), *(code for code in codes if sought in (code, names[code]))] if sought else []
     starting = [code for code in codes if names[code].startswith(sought)]
@@ -24,8 +24,8 @@ def language_choices(typed: str, present: OpenClip, known: Sequence[str]) -> lis
 
 
 @cache
-def _every_language() -> list[str]:
+def every_language() -> list[str]:
     """Those with two-letter codes, which are the most spoken, come first."""
     from babel import Locale
 
-    return sorted((code for code in Locale("en").languages if code.isalpha()), key=lambda code: (len(code), code))
+    return sorted(filter(str.isalpha, Locale("en").languages.keys() - _NO_LANGUAGE), key=lambda code: (len(code), code))

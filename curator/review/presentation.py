@@ -26,6 +26,15 @@ class Presentation:
     whisper: tuple[Span, ...] = ()
     heard_language: str | None = None
 
+    @property
+    def flag_starts(self) -> list[int]:
+        """Where to begin listening to each suspicion."""
+        return [max(each.start, each.listen_at - 2 * RATE) for each in self.suspicions]
+
+    @property
+    def whisper_starts(self) -> list[int]:
+        return [group[0][0] for group in stretches(self.whisper)]
+
 
 def proposal_of(screening: Screening | None, samples: int) -> tuple[Span, ...] | None:
     """Return the spans that screening proposes to keep, if it proposes any cut of the clip at all."""

@@ -8,7 +8,6 @@ from curator.review import audition
 from curator.review.audition import Excerpt, Suspicion
 from curator.review.cuts import Cuts, Edge, index_at
 from curator.review.open_clip import OpenClip
-from curator.review.presentation import stretches
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 
@@ -182,10 +181,10 @@ class Transport:
             self.play_excerpt(_neighbour([each.start for each in self.excerpts] or [0], position, step))
 
     def step_suspicion(self, step: int) -> None:
-        self._step([max(each.start, each.listen_at - 2 * RATE) for each in self.shown.suspicions], step, "flag")
+        self._step(self.shown.flag_starts, step, "flag")
 
     def step_whisper(self, step: int) -> None:
-        self._step([group[0][0] for group in stretches(self.shown.whisper)], step, "whisper")
+        self._step(self.shown.whisper_starts, step, "whisper")
 
     def _step(self, starts: Sequence[int], step: int, sought: str) -> None:
         if not starts:

@@ -20,7 +20,7 @@ from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import layout
 from curator.release.selection.corpus import read_corpus
-from curator.review.packets.packet import Packet, is_tar
+from curator.review.packets.reading import clips_in_packet, is_packet
 from curator.rules import names
 from curator.screening.stage import screen
 
@@ -181,7 +181,7 @@ def _search_folder(project: ProjectFolder, traces: Traces, suffixes: set[str]) -
                 continue
             elif _is_sqlite(path):
                 traces.backups.append(path)
-            elif is_tar(path) and clip_ids & Packet(path).clips.keys():
+            elif is_packet(path) and clip_ids & clips_in_packet(path):
                 traces.files.append(path)
         except (CuratorError, OSError) as error:
             traces.out_of_reach.append(f"{path}, which could not be searched: {getattr(error, 'message', error)}")

@@ -41,6 +41,7 @@ def test_nothing_in_the_project_holds_her_audio_or_her_name(release, root, cli, 
     for path in (inside, outside):
         wav.write_blocks(path, [noise(3, path.name)])
     cli("add", inside, outside, "--language", "en", "--license", "CC0", "--person", NAME)
+    cli("auditors", "add", "cleo")
     cli("packet", "--for", "cleo", root / "for-cleo.packet")
     cache = Cache(root / "cache")
     for row in (hers[1], other):
@@ -48,14 +49,15 @@ def test_nothing_in_the_project_holds_her_audio_or_her_name(release, root, cli, 
     cache.register("model", [hers[0]["sha256"], other["sha256"]])
     (release / "scores/run").mkdir(parents=True)
     old = json.loads((release / "release.json").read_text())["manifest_sha256"]
-    assert {"catalog.db", "by-hand.sqlite", "for-cleo.packet", "releases/ids/manifest.jsonl"} <= traces_in(root)
+    assert {"catalog.db", "by-hand.sqlite", "releases/ids/manifest.jsonl"} <= traces_in(root)
 
     done = cli("withdraw", hers[0]["person"], "--yes")
 
     assert not traces_in(root)
+    assert not (root / "for-cleo.packet").exists()
     assert (inside.exists(), outside.exists()) == (False, True)
     assert f"{outside}, which you added" in done.out.partition("Out of reach")[2]
-    assert [path.name for path in cache.folder.glob("*/*") if path.parent.name != "packets"] == [other["sha256"]]
+    assert [path.name for path in cache.folder.glob("*/*")] == [other["sha256"]]
     assert "withdrawn" in (release / "scores/run/TAINTED.md").read_text()
     for version in ("1.0", "1.1", "ids"):
         assert f"a withdrawal removed 1 clip; the manifest's hash went from {old}" in cli("verify", version).out

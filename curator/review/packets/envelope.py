@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from curator.errors import CuratorError
 from curator.review.assignment import FrozenModel
 
-FORMAT = 1
+FORMAT = 2
 MAX_JSON_MEGABYTES = 30
 
 

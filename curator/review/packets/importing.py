@@ -2,64 +2,90 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-from curator.catalog import clips, imports, tombstones, verdicts
+from curator.catalog import Transaction, clips, imports, tombstones, verdicts
+from curator.catalog.states import standing_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.reporting import Failure, Reporter
 from curator.review.imports import Imported, ImportedFile
-from curator.review.packets.returned import read_returned
+from curator.review.packets.returned import ReturnedSignature, read_returned
+from curator.rules.consensus import dispute_id
 from curator.rules.languages import LANGUAGE_CODE
 from curator.rules.records import Clip
 from curator.rules.verdicts import Verdict
 
+Answer = Verdict | ReturnedSignature
+
 
 def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: Reporter) -> Imported:
-    """Each verdict has its own id and date, so neither a second import nor their order changes anything."""
+    """Each answer has its own id and date, so neither a second import nor their order changes anything."""
     returned, file = read_returned(path), ImportedFile.at(path)
     if returned.project != project.id:
         raise CuratorError(f"{path} answers a packet of another project.", "Import it there.")
-    if strangers := {returned.auditor, *(verdict.auditor for verdict in returned.verdicts)} - {auditor}:
+    authors = {*(each.auditor for each in returned.verdicts), *(each.signer for each in returned.signatures)}
+    if strangers := {returned.auditor, *authors} - {auditor}:
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
-    by_clip: dict[str, list[Verdict]] = defaultdict(list)
-    for verdict in returned.verdicts:
-        by_clip[verdict.clip_id].append(verdict)
-    fitting: list[Verdict] = []
-    failures, withdrawn = [], 0
     with project.changing() as db:
-        for clip_id, given in by_clip.items():
-            if tombstones.is_withdrawn(db, clip_id):
-                withdrawn += len(given)
-            elif misfit := _misfit(clips.clip_with_audio(db, clip_id), given):
-                failures.append(Failure(clip_id[:40], misfit))
-            else:
-                fitting += given
+        answers = {each.uid: each for each in (*returned.verdicts, *returned.signatures)}
+        fitting, withdrawn, failures = _sort_out(db, answers.values())
         known = verdicts.known_uids(db, auditor)
-        new = [verdict for verdict in fitting if verdict.uid not in known]
+        new = [each for each in fitting if each.uid not in known]
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
-        recorded = verdicts.record_verdicts(db, new, import_id)
+        recorded = verdicts.record_verdicts(db, [each for each in new if isinstance(each, Verdict)], import_id)
+        signed = [each for each in new if isinstance(each, ReturnedSignature)]
+        for each in signed:
+            verdicts.record_signature(db, each.clip_id, each.signature, import_id)
+        lapsed = _lapsed(db, signed)
     for failure in failures:
         reporter.failure(*failure)
+    for clip_id in lapsed:
+        reporter.note(f"{clip_id}: a verdict has changed since the packet was made, so this signature does not count.")
     return Imported(
         auditor,
         import_id,
         new=recorded,
-        known=len(fitting) - recorded,
+        signatures=len(signed),
+        known=len(fitting) - recorded - len(signed),
         withdrawn=withdrawn,
-        older_criteria=any(verdict.rubric != project.settings.rubric for verdict in fitting),
+        older_criteria=any(each.rubric != project.settings.rubric for each in fitting if isinstance(each, Verdict)),
         failures=tuple(failures),
     )
 
 
-def _misfit(clip: Clip | None, given: list[Verdict]) -> str | None:
-    for verdict in given:
-        if clip is None or clip.sha256 != verdict.audio_sha256:
+def _sort_out(db: Transaction, answers: Iterable[Answer]) -> tuple[list[Answer], int, list[Failure]]:
+    """Return the answers that fit the project, how many are on withdrawn clips, and the clips of the rest."""
+    by_clip: dict[str, list[Answer]] = defaultdict(list)
+    for answer in answers:
+        by_clip[answer.clip_id].append(answer)
+    fitting: list[Answer] = []
+    failures, withdrawn = [], 0
+    for clip_id, given in by_clip.items():
+        if tombstones.is_withdrawn(db, clip_id):
+            withdrawn += len(given)
+        elif misfit := _misfit(clips.clip_with_audio(db, clip_id), given):
+            failures.append(Failure(clip_id[:40], misfit))
+        else:
+            fitting += given
+    return fitting, withdrawn, failures
+
+
+def _misfit(clip: Clip | None, given: list[Answer]) -> str | None:
+    for answer in given:
+        if clip is None or clip.sha256 != answer.audio_sha256:
             return "Its verdict is for other audio than this project holds. Send a new packet."
-        if not re.fullmatch(LANGUAGE_CODE, verdict.language):
-            return f"Its verdict names `{verdict.language[:20]}`, which is no language. Ask for the file again."
-        marked = *verdict.excluded, *verdict.heard, *verdict.sampled, *(verdict.proposed or ())
-        if not all(0 <= start < end <= clip.samples for start, end in marked):
+        if not re.fullmatch(LANGUAGE_CODE, answer.language):
+            return f"Its verdict names `{answer.language[:20]}`, which is no language. Ask for the file again."
+        listening = (*answer.heard, *answer.sampled, *(answer.proposed or ())) if isinstance(answer, Verdict) else ()
+        if not all(0 <= start < end <= clip.samples for start, end in (*answer.excluded, *listening)):
             return "Its verdict marks a span outside the audio. Ask for the file to be sent again."
     return None
+
+
+def _lapsed(db: Transaction, signed: list[ReturnedSignature]) -> list[str]:
+    """Return the clips whose last signature is on other verdicts than stand now."""
+    last = {each.clip_id: each.dispute for each in sorted(signed, key=lambda each: each.signed_at)}
+    return [clip for clip, seen in last.items() if seen != dispute_id(standing_verdicts(db, clip).get(clip, {}))]

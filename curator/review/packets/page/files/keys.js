@@ -75,7 +75,7 @@ function keyTable(session, cuts, view) {
   const ticks = [...$("criteria").querySelectorAll("input")].map((box, index) => [index + 1, () => box.click()]);
   return [
     ["V", "Valid", { v: () => session.decide("valid") }],
-    ["1–9", "Tick what is wrong", Object.fromEntries(ticks)],
+    ["1–9", "Answer “No” to that point", Object.fromEntries(ticks)],
     [
       "I",
       "Invalid",

@@ -8,15 +8,15 @@ window.receive = (data) => (document.currentScript.data = data);
 function bindForm(session) {
   const { packet } = session;
   const ticked = () => [...$("criteria").querySelectorAll(":checked")].map((box) => box.value);
-  const onchange = () => session.open && session.amend("the tick", { failed: ticked() });
+  const onchange = () => session.open && session.amend("your answer to a point", { failed: ticked() });
   $("criteria").append(
     ...packet.criteria.map(([value, text], index) =>
       make(
         "label",
         {},
-        make("input", { type: "checkbox", value, onchange }),
+        make("input", { type: "checkbox", value, onchange, ariaLabel: `Not true: ${text}` }),
         make("span", {}, text),
-        make("kbd", {}, index + 1),
+        make("b", {}, "No", make("kbd", {}, index + 1)),
       ),
     ),
   );
@@ -31,6 +31,7 @@ function bindForm(session) {
   document.onvisibilitychange = window.onpagehide = () => {
     keepNote();
     session.keepDraft();
+    session.settleTime(document.hidden);
   };
   $("volume").oninput = () => ($("audio").volume = 10 ** ($("volume").value / 20));
   $("volume").value = -packet.headroom_db;
@@ -42,6 +43,7 @@ function bindHelp(session) {
   $("help").onclose = () => {
     store.set("welcomed", true);
     document.activeElement.blur();
+    session.settleTime(false);
     if (session.open && !session.marks.heard.length) player.playExcerpt(0);
   };
   $("load").onclick = () => $("load-file").click();

@@ -121,6 +121,11 @@ class Session {
     };
   }
 
+  /** Count the time since the last change, or drop it if the auditor was away from the clip. */
+  settleTime(counts) {
+    if (this.open) Object.assign(this.open, { marks: counts ? this.marks : this.open.marks, since: performance.now() });
+  }
+
   /** Keep what was heard of a clip that is left unjudged, unless another tab has marked or judged it meanwhile. */
   keepDraft() {
     if (!this.open || this.answers.has(this.open.clip)) return;
@@ -155,12 +160,12 @@ class Session {
     if (open.clip.dispute) return this.#sign(decision === "valid");
     const failed = decision === "valid" ? [] : marks.failed;
     if (decision === "valid" && marks.failed.length && !same(marks.failed, open.answer?.failed)) {
-      return say("You ticked something that is wrong. Untick it, or press Invalid.");
+      return say("You answered “No” to a point. Take that back, or press Invalid.");
     }
     if (decision === "invalid" && !failed.length && !open.askedWhy) {
       open.askedWhy = true;
       $("criteria").scrollIntoView({ block: "center" });
-      return say("Tick what is wrong, then press Invalid again. With no tick, it means another reason.");
+      return say("Press “No” beside what is wrong, then Invalid. For another reason, just press Invalid again.");
     }
     // Saying the same again would only make the signatures on a settled dispute lapse.
     const repeated = open.answer?.decision === decision && same(open.answer.failed, failed);
@@ -226,7 +231,7 @@ class Session {
     const step = this.steps.pop();
     if (!step) return say("There is nothing to undo. “All clips” opens an earlier answer.");
     const { what, clip, marks, record } = step;
-    const sent = record?.signer && this.store.get(`record/${record.uid}`).saved;
+    const sent = record?.signer && this.store.get(`record/${record.uid}`)?.saved;
     if (record?.decision) this.#addVerdict("undo", marks, clip, record.uid);
     else if (record && !sent) this.store.set(`record/${record.uid}`, undefined);
     this.#passed.delete(clip);
