@@ -22,6 +22,7 @@ SECTIONS = {
     "Judge": {
         "review": "review",
         "packet": "packet",
+        "cuts": "cuts",
         "verdicts": "verdicts",
         "auditors": "auditors",
         "agreement": "verdicts",

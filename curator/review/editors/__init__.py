@@ -1,0 +1,1 @@
+"""Take a clip's cut to Praat or Audacity, and bring it back."""
