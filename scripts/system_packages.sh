@@ -1,6 +1,6 @@
 #!/bin/sh
 # Install ffmpeg and espeak-ng where they are missing, or print the one line that does.
-# With the argument `test`, also what the checks of the packet's page need.
+# With the argument `test`, also what the checks of the packet's page and of the sound need.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -11,6 +11,9 @@ has espeak-ng || missing="$missing espeak-ng"
 if [ "${1:-}" = test ]; then
     has npm || missing="$missing npm"
     has chromium || has chromium-browser || has google-chrome || missing="$missing chromium"
+    if [ "$(uname)" = Linux ] && ! has pipewire; then # a package of PulseAudio could replace a desktop's own sound
+        has pulseaudio || missing="$missing pulseaudio"
+    fi
 fi
 [ -n "$missing" ] || exit 0
 

@@ -4,6 +4,7 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
+from curator.cli.listen import listen
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.cli.similar import differ, similar
 from curator.cli.terminal import TerminalReporter, next_step, say
@@ -26,6 +27,7 @@ def people(context: click.Context, as_json: bool) -> None:
 
 
 people.add_command(similar)
+people.add_command(listen)
 people.add_command(differ)
 
 

@@ -2,7 +2,6 @@
 
 import gc
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +10,8 @@ import click
 from curator.cli.context import language_codes, open_project
 from curator.cli.dashes import DashTolerant
 from curator.cli.output import print_table
-from curator.cli.review_options import A_FILE, as_option, languages_option
+from curator.cli.review_options import A_FILE, as_option, languages_option, need_terminal
 from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
-from curator.errors import CuratorError
 from curator.rules.names import auditor_name
 from curator.text import counted
 
@@ -21,11 +19,6 @@ if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.review.adjudication import Dispute
     from curator.review.session import ReviewSession
-
-
-def _need_terminal(otherwise: str) -> None:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise CuratorError("This screen needs a terminal.", f"Run it in one, or {otherwise}.")
 
 
 @click.command()
@@ -70,12 +63,14 @@ def _show(session: "ReviewSession") -> None:
     if not session.queue and not session.assignment.answers:
         say(f"No clip waits for {auditor}.")
         return
-    _need_terminal("give verdicts as a table with `curator verdicts import`")
+    need_terminal("give verdicts as a table with `curator verdicts import`")
     from curator.audio.playback import Player
+    from curator.review.captions import live_captions
     from curator.tui.app import run_screen
     from curator.tui.review_screen import ReviewScreen
 
-    run_screen(ReviewScreen(session, Player()))
+    with live_captions() as captions:
+        run_screen(ReviewScreen(session, Player(), captions))
     left = len(session.queue) + session.skipped
     say(f"{auditor} answered {counted(session.answered_now, 'clip')} in this session; {left:,} left.")
 
@@ -115,7 +110,7 @@ def adjudicate(
         next_step(f"`curator adjudicate --as {shlex.quote(signer)}` plays them.")
         return
     else:
-        _need_terminal("use --list, and then CLIP with --accept or --reject and --reason")
+        need_terminal("use --list, and then CLIP with --accept or --reject and --reason")
         _show_disputes(project, signer, [dispute.clip.info.id for dispute in disputes])
     next_step("`curator status` shows what is left, and `curator export VERSION` writes a release.")
 
@@ -139,10 +134,12 @@ def _print_disputes(disputes: "list[Dispute]") -> None:
 def _show_disputes(project: "ProjectFolder", signer: str, clip_ids: list[str]) -> None:
     from curator.audio.playback import Player
     from curator.review.adjudication_session import AdjudicationSession
+    from curator.review.captions import live_captions
     from curator.tui.adjudication_screen import AdjudicationScreen
     from curator.tui.app import run_screen
 
     session = AdjudicationSession(project, signer, clip_ids)
     session.move()
-    run_screen(AdjudicationScreen(session, Player()))
+    with live_captions() as captions:
+        run_screen(AdjudicationScreen(session, Player(), captions))
     say(f"{signer} gave {counted(session.signed, 'signature')}.")

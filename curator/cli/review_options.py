@@ -1,8 +1,11 @@
 """The options that the judging commands share."""
 
+import sys
 from pathlib import Path
 
 import click
+
+from curator.errors import CuratorError
 
 A_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -17,3 +20,8 @@ languages_option = click.option(
     multiple=True,
     help="Only the clips claimed to be in these languages.",
 )
+
+
+def need_terminal(otherwise: str) -> None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise CuratorError("This screen needs a terminal.", f"Run it in one, or {otherwise}.")

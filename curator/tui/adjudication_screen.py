@@ -30,7 +30,7 @@ class AdjudicationScreen(MarkingScreen):
         keys.LANGUAGE,
     )
     BINDINGS = keys.bindings(JUDGE, keys.CUT, keys.LISTEN, keys.LEAVE)
-    WITHOUT_A_CLIP = {"help", "leave", "move"}
+    WITHOUT_SOUND = {"help", "leave", "move"}
 
     session: AdjudicationSession
 

@@ -25,6 +25,7 @@ class Key:
     footer: str = ""
 
 
+VOLUME = Key("- +", {"minus": "volume(-3)", "plus,equals_sign": "volume(3)"}, "Quieter or louder")
 LISTEN = (
     Key("space", {"space": "play"}, "Play or pause", "play"),
     Key(", .", {"comma": "excerpt(-1)", "full_stop": "excerpt(1)"}, "Previous or next excerpt"),
@@ -36,7 +37,7 @@ LISTEN = (
     Key("p", {"p": "previous"}, "The previous one"),
     Key("g", {"g": "go_to"}, "Go to a time, or click it"),
     Key("d", {"d": "zoom"}, "Zoom the lanes, or scroll them"),
-    Key("- +", {"minus": "volume(-3)", "plus,equals_sign": "volume(3)"}, "Quieter or louder"),
+    VOLUME,
 )
 CUT = (
     Key(

@@ -21,7 +21,7 @@ from curator.text import clock
 from curator.tui import keys, panels, timeline
 from curator.tui.dialogs import Page, Prompt
 from curator.tui.lines import Lines, Painter, words
-from curator.tui.sound_screen import Result, SoundScreen
+from curator.tui.sound_screen import SoundScreen
 from curator.tui.spectrogram import paint_spectrogram
 
 LEGEND = (
@@ -37,7 +37,6 @@ class ListeningScreen(SoundScreen):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]
 
     JUDGE: tuple[keys.Key, ...] = ()
-    WITHOUT_A_CLIP = {"help", "leave"}  # the actions that make sense once the queue is empty
 
     def __init__(self, session: ClipSession, player: Player, captions: Captions | None = None) -> None:
         super().__init__(player)
@@ -58,16 +57,8 @@ class ListeningScreen(SoundScreen):
     def compose_side(self) -> ComposeResult:
         raise NotImplementedError
 
-    # Following the session. The panels paint from the transport's copy of its clip, which no worker changes.
-
-    async def work(self, job: Callable[[], Result]) -> Result:
-        try:
-            return await super().work(job)
-        finally:
-            self._follow_session()
-
-    def _follow_session(self) -> None:
-        present, had_clip = self.session.open, self.transport is not None
+    def follow_session(self) -> None:
+        present = self.session.open
         if present and self.transport and present.presentation is self.transport.shown:
             self.transport.follow(present)
         else:
@@ -76,13 +67,10 @@ class ListeningScreen(SoundScreen):
             self.transport, self.mark, self._zoom = present and Transport(self.player, present), None, 0
             if self.transport:
                 self.transport.play()
-        self.set_class(present is None, "-finished")
         self.set_class(not (present and present.cuts), "-uncut")
-        if had_clip != (present is not None):
-            self.refresh_bindings()
 
-    def on_mount(self) -> None:
-        self._follow_session()
+    def has_sound(self) -> bool:
+        return self.transport is not None
 
     def playhead(self) -> object:
         return self.transport and (self.transport.place, self.transport.playing, self.captions.of(self.transport))
@@ -119,9 +107,6 @@ class ListeningScreen(SoundScreen):
 
     def with_clip(self, paint: Callable[[Transport, int, int], Sequence[Text | Strip]]) -> Painter:
         return lambda width, height: paint(self.transport, width, height) if self.transport else []
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.transport is not None or action in self.WITHOUT_A_CLIP
 
     # Listening.
 

@@ -23,7 +23,7 @@ def tenths(sample: int) -> str:
     return f"{clock(sample // RATE)}.{sample % RATE * 10 // RATE}"
 
 
-def _label(name: str) -> Text:
+def label(name: str) -> Text:
     return words((f"{name:9}", palette.MUTED))
 
 
@@ -74,7 +74,7 @@ def clip_lines(present: OpenClip, guidelines: Guidelines, width: int, height: in
         "Name": words(info.name if info.title else ""),
     }
     most = {name: 3 if roomy else 1 + (name == "Language") for name in details}
-    rows = [wrapped(text, width, most[name], _label(name)) for name, text in details.items() if text]
+    rows = [wrapped(text, width, most[name], label(name)) for name, text in details.items() if text]
     room = 4 if roomy else max(height - sum(map(len, rows[: 3 + bool(present.marks.note)])), 1)
     title = wrapped(words((info.title or info.name, "bold")), width, room)
     return [*title, *([Text()] if roomy else []), *(line for row in rows for line in row)]

@@ -39,7 +39,7 @@ class ReviewScreen(MarkingScreen):
         keys.LANGUAGE,
     )
     BINDINGS = keys.bindings(JUDGE, keys.CUT, keys.LISTEN, keys.LEAVE)
-    WITHOUT_A_CLIP = {"help", "leave", "undo", "revisit", "skip"}
+    WITHOUT_SOUND = {"help", "leave", "undo", "revisit", "skip"}
 
     session: ReviewSession
 

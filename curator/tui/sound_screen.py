@@ -18,11 +18,13 @@ Result = TypeVar("Result")
 
 TICK_SECONDS = 0.1
 SLOW_SECONDS = 0.4
+_WAITING = "Waiting for the disk, or another command…"
 _MODIFIERS = ("shift", "control", "alt", "super", "hyper", "meta", "lock")  # some terminals report these alone
 
 
 class SoundScreen(Screen[None]):
     AUTO_FOCUS = ""
+    WITHOUT_SOUND = {"help", "leave"}  # the actions that make sense once the queue is empty
 
     def __init__(self, player: Player) -> None:
         super().__init__()
@@ -33,6 +35,13 @@ class SoundScreen(Screen[None]):
         self._painted: object = None
 
     # What each screen supplies.
+
+    def follow_session(self) -> None:
+        """Take up what the session now has open. Panels paint from the screen's own copy, which no worker changes."""
+        raise NotImplementedError
+
+    def has_sound(self) -> bool:
+        raise NotImplementedError
 
     def playhead(self) -> object:
         """Return something that changes whenever the moving parts need painting."""
@@ -54,19 +63,29 @@ class SoundScreen(Screen[None]):
     async def work(self, job: Callable[[], Result]) -> Result:
         """Run the job in a thread, while the screen goes on painting. Later keys wait, and so keep their order."""
         async with self._one_at_a_time:
-            slow = self.set_timer(SLOW_SECONDS, lambda: self.add_remark("Waiting for the disk, or another command…"))
+            slow = self.set_timer(SLOW_SECONDS, lambda: self.add_remark(_WAITING))
             try:
                 return await self.run_worker(job, thread=True, exit_on_error=False).wait()
             except WorkerFailed as failed:
                 raise failed.error from None
             finally:
                 slow.stop()
-                if self._message.plain.startswith("Waiting for the disk"):
+                if self._message.plain.startswith(_WAITING):
                     self.say()
+                self._take_up_session()
+
+    def _take_up_session(self) -> None:
+        self.follow_session()
+        if self.has_sound() == self.has_class("-finished"):
+            self.toggle_class("-finished").refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.has_sound() or action in self.WITHOUT_SOUND
 
     # Drawing.
 
     def on_mount(self) -> None:
+        self._take_up_session()
         self.set_interval(TICK_SECONDS, self.follow_playhead)
 
     def on_resize(self) -> None:

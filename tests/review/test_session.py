@@ -11,9 +11,11 @@ from curator.catalog.schema.corpus import sources
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.listening import listening_of
+from curator.review.project_assignment import ProjectAssignment
+from curator.review.session import ReviewSession
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision
-from tests.review.fakes import approve, clip_row, cut_out, screened_clip, start_review, stored_verdicts
+from tests.review.fakes import approve, clip_row, cut_out, screened_clip, start_review, stored_verdicts, untidy_clip
 from tests.support import edit_settings, judge
 
 
@@ -131,7 +133,7 @@ AUDITOR = """
 import sys
 from pathlib import Path
 from curator.rules.verdicts import Decision
-from tests.review.fakes import approve, cut_out, start_review
+from tests.review.fakes import approve, start_review
 
 session = start_review(Path(sys.argv[1]), sys.argv[2])
 while session.open:
@@ -176,3 +178,23 @@ def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
     assert len(saved("ana")) == len(saved("ben")) == 500
     with project.reading() as db:
         assert db.scalars(select(clips_table.c.state)).all() == ["accepted"] * 500
+
+
+def test_a_clip_that_is_still_being_screened_is_held_back(root, clips):
+    unready = {clips[0], clips[2]}
+    session = ReviewSession(ProjectAssignment(ProjectFolder(root), "ana"), unready=lambda: frozenset(unready))
+    session.advance()
+    assert approve(session).clip_id == clips[1]
+    assert (session.open, session.has_newly_ready(), len(session.queue)) == (None, False, 2)
+    unready.remove(clips[2])
+    assert session.has_newly_ready()
+    session.advance()
+    assert session.open.info.id == clips[2]
+
+
+def test_a_draft_carries_only_the_auditors_own_changes_to_another_proposal(root):
+    untidy_clip(root)
+    session = start_review(root, "ana")
+    cut_out(session, (40 * RATE, 45 * RATE))
+    assert start_review(root, "ana", assisted=False).open.marks.excluded == ((40 * RATE, 45 * RATE),)
+    assert start_review(root, "ana").open.cuts == session.open.cuts
