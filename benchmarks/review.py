@@ -17,9 +17,14 @@ import time
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import delete
 
 from benchmarks import large_project
 from benchmarks.harness import report, scratch
+from curator.catalog.schema.screening import analyses
+from curator.project import ProjectFolder
+from curator.review.project_assignment import ProjectAssignment
+from curator.screening.stage import unscreened
 
 _WITH_NULL_DEVICE = """
 import os, sys, time, miniaudio
@@ -38,7 +43,8 @@ def logged(run, wanted):
 Run.take = logged
 main()
 """
-RIGHT, UP = "\x1b[C", "\x1b[A"
+RIGHT, UP, DOWN, ESCAPE = "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[27u"
+CUTTING = [("]", "CUT"), ("t", "Restored"), ("t", "Cut "), ("<", "The cut starts")]
 
 
 class Terminal:
@@ -78,6 +84,7 @@ class Terminal:
         started = time.time()
         shown = self.press(keys, marker, quiet=0.015)
         sounding = float(os.read(self.sound_log, 1 << 16).split()[0]) - started
+        time.sleep(0.3)  # a clip that has not sounded can't be approved with one key
         self.press(" ", "Paused")
         return max(shown, sounding)
 
@@ -94,32 +101,47 @@ def _report(name: str, seconds: list[float], target: float) -> None:
     report(f"review: {name}", figure, f"under {target * 1000:.0f} ms", bool(high < target * 1000))
 
 
-def run(project: Path) -> None:
+def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) -> None:
+    terminal = Terminal(project, "a", *size)
+    terminal.press(" ", "Paused")
+    terminal.open_clip("u", "Saved")  # the first verdict of a session also backs the catalog up
+    verdicts = [terminal.open_clip("v", "Saved") for _ in range(5 * rounds)]
+    _report(f"verdict to next clip shown and sounding, {where}", verdicts, 0.15)
+    long = []
+    for _ in range(rounds):
+        terminal.press("r", "newest")
+        terminal.press(large_project.LONG_CLIP)
+        long.append(terminal.open_clip("\r", "3:00:00"))
+    _report(f"three-hour clip shown and sounding, {where}", long, 0.15)
+    keys = [terminal.press(key) for key in [RIGHT, UP, "3", "3", "+", "-", "m", RIGHT, "m", "d"] * rounds]
+    _report(f"key to paint on the three-hour clip, {where}", keys, 0.05)
+    cutting = [terminal.press(key, marker, quiet=0.015) for key, marker in CUTTING * rounds]
+    terminal.press(" ", "Paused")
+    _report(f"key to paint and save a change of its {large_project.LONG_CUTS} cuts, {where}", cutting, 0.05)
+    dialogs = [terminal.press(key) for key in ["?", "?", "l", "e", DOWN, ESCAPE, "n", "a", ESCAPE] * rounds]
+    _report(f"key to paint in dialogs, {where}", dialogs, 0.05)
+    terminal.quit()
+
+
+def run(project: Path, rounds: int = 5) -> None:
     starts = []
-    for _ in range(10):
+    for _ in range(2 * rounds):
         terminal = Terminal(project, "b", 160, 48)
         starts.append(terminal.first_screen)
         terminal.quit()
     _report("first screen", starts, 1)
+    _time_keys(project, (80, 24), "80x24", rounds)
+    _time_keys(project, (160, 48), "160x48", rounds)
 
-    for size in ((80, 24), (160, 48)):
-        terminal, where = Terminal(project, "a", *size), f"{size[0]}x{size[1]}"
-        terminal.press(" ", "Paused")
-        verdicts = [terminal.open_clip("v", "Saved") for _ in range(25)]
-        _report(f"verdict to next clip shown and sounding, {where}", verdicts, 0.15)
-        long = []
-        for _ in range(6):
-            terminal.press("r")
-            terminal.press(large_project.LONG_CLIP)
-            long.append(terminal.open_clip("\r", "3:00:00"))
-        _report(f"three-hour clip shown and sounding, {where}", long, 0.15)
-        keys = [terminal.press(key) for key in [RIGHT, UP, "3", "3", "+", "-", "m", RIGHT, "m", UP] * 5]
-        _report(f"key to paint on the three-hour clip, {where}", keys, 0.05)
-        dialogs = [
-            terminal.press(key) for key in ["?", "?", "l", RIGHT + "\x1b[B", "\x1b[27u", "n", "a", "\x1b[27u"] * 3
-        ]
-        _report(f"key to paint in dialogs, {where}", dialogs, 0.05)
-        terminal.quit()
+    # Every tenth clip that `a` has yet to answer loses its analyses, so that screening runs behind throughout.
+    folder = ProjectFolder(project)
+    unanswered = ProjectAssignment(folder, "a").plan[::10]
+    with folder.writing() as db:
+        db.execute(delete(analyses).where(analyses.c.clip_id.in_(unanswered)))
+    _time_keys(project, (160, 48), "160x48, screening behind", rounds)
+    with folder.reading() as db:
+        left = len(unscreened(db))
+    report("review: clips screened behind it", f"{len(unanswered) - left} of {len(unanswered)}", "some, not all", 0 < left < len(unanswered))
 
 
 if __name__ == "__main__":

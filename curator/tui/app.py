@@ -36,6 +36,9 @@ class ListeningApp(App[None]):
     def get_default_screen(self) -> SoundScreen:
         return self.main
 
+    def on_mount(self) -> None:
+        self.main.take_up_session()  # a key can come before the screen's own mounting, but not before this
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             typing = bool(self.focused and self.focused.check_consume_key(event.key, event.character))

@@ -36,7 +36,7 @@ LISTEN = (
     Key("f w", {"f": "flag", "w": "whisper"}, "Next flag; next whisper"),
     Key("p", {"p": "previous"}, "The previous one"),
     Key("g", {"g": "go_to"}, "Go to a time, or click it"),
-    Key("d", {"d": "zoom"}, "Zoom the lanes, or scroll them"),
+    Key("d", {"d": "zoom"}, "Zoom (or the mouse wheel)"),
     VOLUME,
 )
 CUT = (

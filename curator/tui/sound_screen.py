@@ -72,9 +72,9 @@ class SoundScreen(Screen[None]):
                 slow.stop()
                 if self._message.plain.startswith(_WAITING):
                     self.say()
-                self._take_up_session()
+                self.take_up_session()
 
-    def _take_up_session(self) -> None:
+    def take_up_session(self) -> None:
         self.follow_session()
         if self.has_sound() == self.has_class("-finished"):
             self.toggle_class("-finished").refresh_bindings()
@@ -85,7 +85,6 @@ class SoundScreen(Screen[None]):
     # Drawing.
 
     def on_mount(self) -> None:
-        self._take_up_session()
         self.set_interval(TICK_SECONDS, self.follow_playhead)
 
     def on_resize(self) -> None:

@@ -6,6 +6,8 @@ import re
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from curator.audio import wav
 from curator.audio.convert import convert
 from curator.demo.synthesis import Recipe, recording
@@ -16,9 +18,13 @@ from tests.tui.driver import review_app, using
 
 PICTURE = Path(__file__).parents[2] / "docs" / "review.svg"
 CLIPS = {
-    "[ASMR] Lecture chuchotée (generated)": Recipe("lecture", "fr", 480, "music", (290, 330)),
-    "Whispered ramble (generated)": Recipe("ramble", "en", 130),
-    "ASMR susurros (generated)": Recipe("susurros", "es", 130, "voiced"),
+    "[ASMR] Lecture chuchotée (generated)": [
+        Recipe("lecture", "fr", 120, "music", (0, 35)),
+        Recipe("lecture", "fr", 150, "voiced", (20, 45)),
+        Recipe("lecture", "fr", 210, "music", (110, 150)),
+    ],
+    "Whispered ramble (generated)": [Recipe("ramble", "en", 130)],
+    "ASMR susurros (generated)": [Recipe("susurros", "es", 130, "voiced")],
 }
 
 
@@ -31,12 +37,18 @@ async def take(root):
     async with using(*review_app(root), (132, 41)) as user:
         for language, keys in (("en", ["v"]), ("es", ["4", "i"])):
             await open_clip(user, language)
+            await user.listen(1)
             await user.press(*keys)
         await open_clip(user, "fr")
-        await user.listen(5.25)
-        await user.press("x", *"4:48-5:32", "enter")
+        await user.press("a")
         await user.listen(18)
         return user.app.export_screenshot(simplify=True)
+
+
+def decoded(recipe, folder):
+    (folder / "source.webm").write_bytes(recording(recipe))
+    length = convert(folder / "source.webm", folder / "source.wav").samples
+    return wav.read_span(folder / "source.wav", 0, length)
 
 
 def self_contained(svg):
@@ -53,12 +65,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         ProjectFolder.create(root)
-        for title, recipe in CLIPS.items():
-            (root / "source.webm").write_bytes(recording(recipe))
-            length = convert(root / "source.webm", root / "source.wav").samples
-            samples = wav.read_span(root / "source.wav", 0, length)
-            put_clip(
-                root, f"{recipe.name}.webm", recipe.language, recipe.name, samples, title=title, creator="espeak-ng"
-            )
+        for title, recipes in CLIPS.items():
+            samples, first = np.concatenate([decoded(recipe, root) for recipe in recipes]), recipes[0]
+            put_clip(root, f"{first.name}.webm", first.language, first.name, samples, title=title, creator="espeak-ng")
         screen(ProjectFolder(root))
         PICTURE.write_text(self_contained(asyncio.run(take(root))), "utf-8")
