@@ -17,13 +17,18 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import delete
+from sqlalchemy import delete, select, update
 
 from benchmarks import large_project
 from benchmarks.harness import report, scratch
-from curator.catalog.schema.screening import analyses
+from curator.catalog.schema.review import verdicts
+from curator.catalog.schema.screening import analyses, screenings
 from curator.project import ProjectFolder
 from curator.review.project_assignment import ProjectAssignment
+from curator.review.session import ReviewSession
+from curator.rules.spans import RATE, complement
+from curator.rules.verdicts import Decision
+from curator.screening.results import Cut, Proposal, Screening, in_seconds
 from curator.screening.stage import unscreened
 
 _WITH_NULL_DEVICE = """
@@ -105,8 +110,8 @@ def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) ->
     terminal = Terminal(project, "a", *size)
     terminal.press(" ", "Paused")
     terminal.open_clip("u", "Saved")  # the first verdict of a session also backs the catalog up
-    verdicts = [terminal.open_clip("v", "Saved") for _ in range(5 * rounds)]
-    _report(f"verdict to next clip shown and sounding, {where}", verdicts, 0.15)
+    judged = [terminal.open_clip("v", "Saved") for _ in range(5 * rounds)]
+    _report(f"verdict to next clip shown and sounding, {where}", judged, 0.15)
     long = []
     for _ in range(rounds):
         terminal.press("r", "newest")
@@ -117,13 +122,31 @@ def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) ->
     _report(f"key to paint on the three-hour clip, {where}", keys, 0.05)
     cutting = [terminal.press(key, marker, quiet=0.015) for key, marker in CUTTING * rounds]
     terminal.press(" ", "Paused")
-    _report(f"key to paint and save a change of its {large_project.LONG_CUTS} cuts, {where}", cutting, 0.05)
+    _report(f"key to paint and save a change of its 180 cuts, {where}", cutting, 0.05)
     dialogs = [terminal.press(key) for key in ["?", "?", "l", "e", DOWN, ESCAPE, "n", "a", ESCAPE] * rounds]
     _report(f"key to paint in dialogs, {where}", dialogs, 0.05)
     terminal.quit()
 
 
+def _propose_cuts(project: ProjectFolder) -> None:
+    """Give every clip a cut in each minute, and have `a` approve those of the three-hour one."""
+    with project.writing() as db:
+        for stored in db.scalars(select(screenings.c.measurements).distinct()).all():
+            screening = Screening.model_validate_json(stored)
+            cuts = [Cut(start=at, end=at + 4, reason="voiced") for at in range(30, int(screening.seconds) - 30, 60)]
+            keep = map(in_seconds, complement((cut.span for cut in cuts), round(screening.seconds * RATE)))
+            proposal = Proposal(keep=tuple(keep), cuts=tuple(cuts), proposal_checks=("whisper",))
+            changed = screening.with_proposal(proposal).model_dump_json()
+            db.execute(update(screenings).filter_by(measurements=stored).values(measurements=changed))
+        db.execute(delete(verdicts).filter_by(clip_id=large_project.LONG_CLIP))
+    session = ReviewSession(ProjectAssignment(project, "a"))
+    session.revisit(large_project.LONG_CLIP)
+    session.decide(Decision.VALID, even_unheard=True)
+
+
 def run(project: Path, rounds: int = 5) -> None:
+    folder = ProjectFolder(project)
+    _propose_cuts(folder)
     starts = []
     for _ in range(2 * rounds):
         terminal = Terminal(project, "b", 160, 48)
@@ -134,14 +157,18 @@ def run(project: Path, rounds: int = 5) -> None:
     _time_keys(project, (160, 48), "160x48", rounds)
 
     # Every tenth clip that `a` has yet to answer loses its analyses, so that screening runs behind throughout.
-    folder = ProjectFolder(project)
     unanswered = ProjectAssignment(folder, "a").plan[::10]
     with folder.writing() as db:
         db.execute(delete(analyses).where(analyses.c.clip_id.in_(unanswered)))
     _time_keys(project, (160, 48), "160x48, screening behind", rounds)
     with folder.reading() as db:
         left = len(unscreened(db))
-    report("review: clips screened behind it", f"{len(unanswered) - left} of {len(unanswered)}", "some, not all", 0 < left < len(unanswered))
+    report(
+        "review: clips screened behind it",
+        f"{len(unanswered) - left} of {len(unanswered)}",
+        "some, not all",
+        0 < left < len(unanswered),
+    )
 
 
 if __name__ == "__main__":
