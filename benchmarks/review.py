@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 
 from benchmarks import large_project
 from benchmarks.harness import report, scratch
@@ -131,7 +131,7 @@ def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) ->
 def _propose_cuts(project: ProjectFolder) -> None:
     """Give every clip a cut in each minute, and have `a` approve those of the three-hour one."""
     with project.writing() as db:
-        for stored in db.scalars(select(screenings.c.measurements).distinct()).all():
+        for stored in db.scalars(screenings.select().with_only_columns(screenings.c.measurements).distinct()).all():
             screening = Screening.model_validate_json(stored)
             cuts = [Cut(start=at, end=at + 4, reason="voiced") for at in range(30, int(screening.seconds) - 30, 60)]
             keep = map(in_seconds, complement((cut.span for cut in cuts), round(screening.seconds * RATE)))
