@@ -26,6 +26,7 @@ _FAILED_PACKET = re.compile(r"Error while decoding stream|Error submitting packe
 _TORN_END = re.compile(r"File ended prematurely|partial file|incomplete frame")
 _HARMLESS = re.compile(r"non monotonically increasing dts|Error parsing Opus packet header")
 _STOPPED_BY_SIGNAL = 255
+_INPUT = "INPUT"  # stands for the address in ffmpeg-python, which fails on a name that is not UTF-8
 
 
 class Run:
@@ -103,11 +104,11 @@ def running(path: Path, streams: str, reading: Options, writing: Options) -> Ite
     if "end" in reading:  # only a range of its bytes
         address = f"subfile:{address}"
     # A file that is really a playlist must not make ffmpeg open a connection.
-    source = ffmpeg.input(address, threads=1, protocol_whitelist="file,subfile", **reading)
+    source = ffmpeg.input(_INPUT, threads=1, protocol_whitelist="file,subfile", **reading)
     output = (source[streams] if streams else source).output("pipe:", flush_packets=0, **writing)
     # A phone's AMR is mostly packets that the decoder declines, so no share of them may end the run.
     general = "-nostdin -hide_banner -nostats -v repeat+level+verbose -filter_threads 1 -max_error_rate 1"
-    command = output.global_args(*general.split()).compile()
+    command = [address if word == _INPUT else word for word in output.global_args(*general.split()).compile()]
     environment = os.environ | {"AV_LOG_FORCE_NOCOLOR": "1"}
     with tempfile.TemporaryDirectory() as folder:  # a pipe would fill up, and stall it, on a badly damaged file
         log = Path(folder, "log")

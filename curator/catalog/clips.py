@@ -16,6 +16,7 @@ from curator.catalog.tombstones import is_withdrawn
 from curator.errors import CuratorError, WithdrawnError
 from curator.rules import names
 from curator.rules.consensus import State
+from curator.rules.permissions import Permission
 from curator.rules.records import Clip
 from curator.rules.spans import RATE
 
@@ -39,7 +40,8 @@ def read_clips(db: Connection, *where: ColumnElement[bool], order: Iterable[Any]
 def _clip(stored: dict[str, Any]) -> Clip:
     approved = tuple(map(tuple, stored["approved"] or ()))
     stored.update(state=State(stored["state"]), approved=approved, samples=stored["samples"] or 0)
-    return Clip(**stored)
+    granted_on, note = stored.pop("permission_granted_on"), stored.pop("permission_note")
+    return Clip(**stored, permission=granted_on and Permission(granted_on, note))
 
 
 def get_clip(db: Connection, clip_id: str) -> Clip:

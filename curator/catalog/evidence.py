@@ -1,4 +1,4 @@
-"""Dated licence evidence, and the holds that follow from it."""
+"""Dated licence evidence and permissions, and the holds that follow from the evidence."""
 
 from sqlalchemy import Connection, insert, select
 
@@ -7,6 +7,7 @@ from curator.catalog.clips import update_clip
 from curator.catalog.schema.corpus import clips, license_evidence
 from curator.errors import CuratorError
 from curator.rules.licenses import license_terms, may_ship
+from curator.rules.permissions import Permission
 
 GONE = "the video is gone"
 
@@ -29,6 +30,15 @@ def record_evidence(
         vaguer = method != "stated" and clip.license and license_terms(clip.license) == license
         kept = clip.license if vaguer else license
         update_clip(db, clip.id, license=kept, hold_reason=None, admitted_hold=None, admitted_note=None)
+
+
+def has_basis(db: Connection, source_id: int, basis: str) -> bool:
+    return db.scalar(select(license_evidence.c.id).filter_by(source_id=source_id, basis=basis).limit(1)) is not None
+
+
+def record_permission(db: Connection, clip_id: str, permission: Permission | None) -> None:
+    granted_on, note = (permission.granted_on, permission.note) if permission else (None, None)
+    update_clip(db, clip_id, permission_granted_on=granted_on, permission_note=note)
 
 
 def lift_hold(db: Connection, clip_id: str, note: str) -> None:

@@ -2,24 +2,24 @@
 
 import json
 from collections.abc import Collection
-from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, select
+from sqlalchemy import Connection, delete, exists, func, select
 
-from curator.catalog.clips import CLIPS_WITH_SOURCES, select_clips
+from curator.catalog.clips import CLIPS_WITH_SOURCES, read_clips
 from curator.catalog.people import PERSON
 from curator.catalog.schema.corpus import clips, people, sources
-from curator.catalog.schema.release import release_clips
+from curator.catalog.schema.release import release_clips, releases
+from curator.rules.records import Clip, Person
 
 
-def clip_of_source(db: Connection, key: str) -> Row[Any] | None:
-    return db.execute(select_clips().where(sources.c.key == key)).first()
+def clip_of_source(db: Connection, key: str) -> Clip | None:
+    return next(iter(read_clips(db, sources.c.key == key)), None)
 
 
-def clips_with_ids(db: Connection, clip_ids: Collection[str]) -> list[Row[Any]]:
+def clips_with_ids(db: Connection, clip_ids: Collection[str]) -> list[Clip]:
     """The ids go in as one JSON value, since SQLite limits the number of parameters."""
     listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")
-    return list(db.execute(select_clips().where(clips.c.id.in_(select(listed.c.value)))))
+    return read_clips(db, clips.c.id.in_(select(listed.c.value)))
 
 
 def people_of_channel(db: Connection, channel_id: str) -> list[str]:
@@ -29,26 +29,19 @@ def people_of_channel(db: Connection, channel_id: str) -> list[str]:
     return list(db.scalars(query.distinct().order_by(PERSON)))
 
 
-def was_released(db: Connection, clip_id: str) -> bool:
-    return bool(db.scalar(select(exists().where(release_clips.c.clip_id == clip_id))))
+def releases_holding(db: Connection, clip_id: str) -> tuple[str, ...]:
+    """Return the versions, oldest first."""
+    query = select(releases.c.version).join(release_clips).where(release_clips.c.clip_id == clip_id)
+    return tuple(db.scalars(query.order_by(releases.c.created_at, releases.c.version)))
 
 
-def person_label(db: Connection, person_id: str) -> str:
-    return db.scalar(select(people.c.name).where(people.c.id == person_id)) or person_id
+def get_person(db: Connection, person_id: str) -> Person:
+    return Person(**db.execute(select(people).filter_by(id=person_id)).mappings().one())
 
 
-def drop_person_if_unused(db: Connection, person_id: str) -> None:
+def drop_person_if_unused(db: Connection, person_id: str | None) -> None:
     """Forget a person to whom no clip, merge or split refers."""
     others = people.alias()
     used = exists().where(clips.c.person_id == person_id) | exists().where(others.c.merged_into == person_id)
     bare = people.c.merged_into.is_(None) & people.c.split.is_(None)
     db.execute(delete(people).where(people.c.id == person_id, bare, ~used))
-
-
-def with_audio(db: Connection) -> list[Row[Any]]:
-    """Return every clip that has been converted, whether or not its working copy is still there."""
-    return list(db.execute(select_clips().where(clips.c.sha256.is_not(None)).order_by(sources.c.id)))
-
-
-def can_be_fetched_again(clip: Row[Any]) -> bool:
-    return clip.kind != "file" and clip.hold_reason is None

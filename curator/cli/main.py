@@ -34,6 +34,7 @@ SECTIONS = {
     "Look after": {
         "people": "people",
         "refresh": "search",
+        "permit": "intake",
         "admit": "upkeep",
         "clean": "intake",
         "backup": "upkeep",

@@ -2,33 +2,38 @@
 
 from dataclasses import dataclass
 
-from curator.catalog import clips, intake
+from curator.catalog import Transaction, clips
 from curator.intake.workspace import sweep
 from curator.project import ProjectFolder
 from curator.rules.consensus import State
+from curator.rules.records import Clip
 
 
 @dataclass(frozen=True)
-class Freeable:
-    clip_id: str
-    name: str
-    size: int  # in bytes
+class Cleaned:
+    sizes: list[tuple[Clip, int]]  # each clip with the bytes of its working copy
+
+    @property
+    def total_bytes(self) -> int:
+        return sum(size for _, size in self.sizes)
 
 
-def freeable(project: ProjectFolder) -> list[Freeable]:
-    with project.reading() as db:
-        rejected = [clip for clip in intake.with_audio(db) if clip.state == State.REJECTED]
-    paths = [(clip, project.store.path(clip.id)) for clip in rejected if intake.can_be_fetched_again(clip)]
-    return [Freeable(clip.id, clip.name, path.stat().st_size) for clip, path in paths if path.exists()]
-
-
-def free(project: ProjectFolder) -> list[Freeable]:
-    """Delete the working copies and return them. The clips keep their verdicts, measurements and hash."""
+def clean(project: ProjectFolder, *, dry_run: bool = False) -> Cleaned:
+    """Delete the working copies, or only list them. The clips keep their verdicts, measurements and hash."""
+    if dry_run:
+        with project.reading() as db:
+            return _freeable(project, db)
     sweep(project)
     with project.writing() as db:  # locked first, so that no clip is reopened between the look and the mark
-        freed = freeable(project)
-        for each in freed:
-            clips.update_clip(db, each.clip_id, cleaned=True)
-    for each in freed:
-        project.store.path(each.clip_id).unlink(missing_ok=True)
-    return freed
+        cleaned = _freeable(project, db)
+        for clip, _ in cleaned.sizes:
+            clips.update_clip(db, clip.id, cleaned=True)
+    for clip, _ in cleaned.sizes:
+        project.store.remove(clip.id)
+    return cleaned
+
+
+def _freeable(project: ProjectFolder, db: Transaction) -> Cleaned:
+    rejected = [clip for clip in clips.clips_with_audio(db) if clip.state == State.REJECTED and clip.can_be_fetched]
+    paths = [(clip, project.store.path(clip.id)) for clip in sorted(rejected, key=lambda clip: clip.source_id)]
+    return Cleaned([(clip, path.stat().st_size) for clip, path in paths if path.exists()])

@@ -150,7 +150,7 @@ class Downloads:
         self.report.stopped_by = self.batch.stopped_by
         if isinstance(error, Blocked | KeyRefused | QuotaSpent):
             return
-        self.report.failures.add(target.label, error)
+        self.report.fail(target.label, error, self.reporter)
         self.on_failure(target.clip_id)
         if not isinstance(error, Inconclusive):
             remote.record_failure(self.project, target, error)

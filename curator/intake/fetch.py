@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from curator.catalog import candidates, intake
+from curator.catalog import candidates
 from curator.catalog.clips import clips_with_audio, find_clip, get_clip
 from curator.errors import CuratorError
 from curator.intake.downloads import Downloads, downloading
@@ -55,7 +55,7 @@ def _fetch_named(downloads: Downloads, typed: Sequence[str]) -> None:
     for clip in named:
         if clip.kind == "file":
             error = CuratorError("It was added from a file.", "To restore it, `curator add` that file again.")
-            downloads.report.failures.add(clip.name, error)
+            downloads.report.fail(clip.name, error, downloads.reporter)
     downloads.get_each([Target.of_clip(clip) for clip in named if clip.kind != "file"])
 
 
@@ -88,7 +88,7 @@ def _fetch_next(downloads: Downloads, languages: set[str], limit: int | None, re
 def _lost(project: ProjectFolder, fetched: list[Clip], reporter: Reporter) -> list[Clip]:
     """Return the clips whose working copy is missing or damaged, but for those that `clean` freed and still may."""
     needed = [clip for clip in fetched if not (clip.cleaned and clip.state == State.REJECTED)]
-    checked = [clip for clip in needed if intake.can_be_fetched_again(clip)]
+    checked = [clip for clip in needed if clip.can_be_fetched]
     threads = ThreadPoolExecutor(core_count())
     try:
         intact = reporter.track(threads.map(project.store.is_intact, checked), "Checking working copies", len(checked))

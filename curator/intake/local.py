@@ -4,7 +4,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from pathlib import Path
 
-from curator.audio.convert import Converted, convert
+from curator.audio.convert import RECIPE_VERSION, Converted, convert
 from curator.audio.headers import read_framing
 from curator.catalog import clips, intake, sources
 from curator.errors import CuratorError
@@ -16,8 +16,9 @@ from curator.intake.paths import storable
 from curator.intake.report import Report, Result
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.intake.workspace import workspace
-from curator.progress import say, track
 from curator.project import ProjectFolder
+from curator.reporting import Reporter
+from curator.rules.records import Clip
 from curator.workers import pool
 
 
@@ -30,22 +31,30 @@ class _Job:
     conversion: Future[Converted] | None  # None when the working copy is in order
 
 
-def add_files(project: ProjectFolder, additions: list[Addition], correct: bool, report: Report) -> None:
+def add_files(
+    project: ProjectFolder,
+    additions: list[Addition],
+    report: Report,
+    reporter: Reporter,
+    *,
+    correct: bool,
+    partial: bool,
+) -> None:
     """Files are stored in the order given, whichever is converted first, so every run makes the same catalog."""
     with workspace(project) as folder, pool() as executor:
         keys = [(each, each.path, executor.submit(_source_key, each.path)) for each in additions if each.path]
-        starter = _Starter(project, executor, folder, correct)
+        starter = _Starter(project, executor, folder, correct, partial)
         jobs = []
-        for addition, path, key in track(keys, "Reading", len(keys)):
+        for addition, path, key in reporter.track(keys, "Reading", len(keys)):
             try:
                 jobs.append(starter.start(addition, path, key.result()))
             except CuratorError as error:
-                report.failures.add(addition.label, error)
-        for job in track(jobs, "Adding", len(jobs)):
+                report.fail(addition.label, error, reporter)
+        for job in reporter.track(jobs, "Adding", len(jobs)):
             try:
-                report.note(*_store(project, job, correct))
+                report.note(*_store(project, job, correct, reporter))
             except CuratorError as error:
-                report.failures.add(job.addition.label, error)
+                report.fail(job.addition.label, error, reporter)
 
 
 def _source_key(path: Path) -> str:
@@ -56,8 +65,9 @@ def _source_key(path: Path) -> str:
 class _Starter:
     """Starts one conversion for each file's content and language, however often they are named."""
 
-    def __init__(self, project: ProjectFolder, executor: Executor, folder: Path, correct: bool) -> None:
-        self.project, self.executor, self.folder, self.correct = project, executor, folder, correct
+    def __init__(self, project: ProjectFolder, executor: Executor, folder: Path, correct: bool, partial: bool) -> None:
+        self.project, self.executor, self.folder = project, executor, folder
+        self.correct, self.partial = correct, partial
         self.started: dict[Path, Future[Converted]] = {}
 
     def start(self, addition: Addition, path: Path, key: str) -> _Job:
@@ -66,15 +76,21 @@ class _Starter:
             clip = intake.clip_of_source(db, key)
         language = addition.details.language
         staged = self.folder / f"{key.removeprefix('file:')}-{language}.wav"
-        if clip and clip.claimed_language != language and self.correct:
-            clip = None  # the corrected language may be on another track
-        if staged not in self.started and not (clip and working_copies.is_intact(self.project, clip)):
-            recipe = clip.recipe if clip else None
-            self.started[staged] = self.executor.submit(convert, path, staged, language, recipe)
+        recipe, partial = clip.recipe if clip else None, self.partial or clip is not None
+        if clip and self.correct and self._may_convert_otherwise(clip, language):
+            clip, recipe = None, None
+        if staged not in self.started and not (clip and self.project.store.is_intact(clip)):
+            self.started[staged] = self.executor.submit(convert, path, staged, language, recipe, partial)
         return _Job(addition, path, key, staged, self.started.get(staged))
 
+    @staticmethod
+    def _may_convert_otherwise(clip: Clip, language: str) -> bool:
+        """Another language may be on another track, and an earlier recipe may have missed some of the sound."""
+        is_outdated = (clip.recipe or {}).get("version") != RECIPE_VERSION
+        return clip.claimed_language != language or (is_outdated and not clip.approved)
 
-def _store(project: ProjectFolder, job: _Job, correct: bool) -> tuple[str, Result]:
+
+def _store(project: ProjectFolder, job: _Job, correct: bool, reporter: Reporter) -> tuple[str, Result]:
     details, path = job.addition.details, storable(job.path)
     audio = job.conversion.result() if job.conversion else None
     if not job.staged.exists():  # an earlier file of this batch had the same content
@@ -88,13 +104,15 @@ def _store(project: ProjectFolder, job: _Job, correct: bool) -> tuple[str, Resul
         clip_id = clips.create_clip(db, source_id, details.language, None, None)
         changes = apply_details(db, clip_id, details, correct)
         clips.remember_file(db, clip_id, path)
-        if audio is None or (known and known.sha256 == audio.sha256 and working_copies.is_intact(project, known)):
+        if audio is None or (known and known.sha256 == audio.sha256 and project.store.is_intact(known)):
             result = Result.UPDATED if changes else Result.UNCHANGED
         else:
-            working_copies.install(project, db, clip_id, job.staged, audio)
+            working_copies.install(project, db, clip_id, job.staged, audio, reporter)
             result = Result.NEW if not known else Result.UPDATED if changes else Result.RESTORED
+    if audio and "damage" in audio.recipe:
+        reporter.note(f"{job.addition.label}: taking what is there. {audio.recipe['damage']}")
     if known and changes:
-        announce(job.addition.label, changes)
+        announce(job.addition.label, changes, reporter)
     elif known and known.name != path.name:
-        say(f"{job.addition.label}: the same file as {known.name}; either name finds clip {clip_id}.")
+        reporter.note(f"{job.addition.label}: the same file as {known.name}; either name finds clip {clip_id}.")
     return clip_id, result

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -10,9 +11,11 @@ from curator.rules.names import folded
 
 # fmt: off
 RECORDING_SUFFIXES = {
-    ".3gp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".ape", ".au", ".avi", ".caf", ".flac", ".flv", ".m2ts",
-    ".m4a", ".m4b", ".m4s", ".m4v", ".mka", ".mkv", ".mov", ".mp2", ".mp3", ".mp4", ".mpeg", ".mpg", ".mts", ".oga",
-    ".ogg", ".ogv", ".opus", ".sph", ".ts", ".w64", ".wav", ".weba", ".webm", ".wma", ".wmv", ".wv",
+    ".3g2", ".3ga", ".3gp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".ape", ".asf", ".au", ".avi", ".awb",
+    ".bwf", ".caf", ".dts", ".eac3", ".f4v", ".flac", ".flv", ".m2ts", ".m4a", ".m4b", ".m4r", ".m4s", ".m4v", ".mka",
+    ".mkv", ".mov", ".mp2", ".mp3", ".mp4", ".mpc", ".mpeg", ".mpg", ".mpga", ".mts", ".mxf", ".oga", ".ogg", ".ogv",
+    ".opus", ".qt", ".ra", ".rf64", ".rm", ".sph", ".spx", ".tak", ".ts", ".tta", ".vob", ".w64", ".wav", ".weba",
+    ".webm", ".wma", ".wmv", ".wv",
 }
 # fmt: on
 
@@ -56,17 +59,35 @@ class FileFinder:
         return self._listings[folder]
 
 
-def files_in(folder: Path, skipped_folders: Collection[Path]) -> list[Path]:
-    """Return every file under the folder in a fixed order, but for hidden ones. An unreadable folder is an error."""
+def recordings_in(folder: Path, own_folders: Collection[Path]) -> tuple[list[Path], dict[str, list[Path]]]:
+    """Return the recordings under the folder in a fixed order, and all that is left out by the reason.
+
+    The paths are relative. Links are followed, and each folder is read once. An unreadable one is an error.
+    """
 
     def fail(error: OSError) -> None:
         raise error
 
-    files = []
-    for parent, folders, names in os.walk(folder.resolve(), onerror=fail):
-        folders[:] = [name for name in folders if name[0] != "." and Path(parent, name) not in skipped_folders]
-        files += [Path(parent, name) for name in names if name[0] != "."]
-    return sorted(files)
+    top, own = folder.resolve(), {each.resolve() for each in own_folders}
+    seen, recordings, passed_over = {top}, [], defaultdict(list)
+    for parent, folders, files in os.walk(top, onerror=fail, followlinks=True):
+        entered, is_folder = [], set(folders)
+        for name in sorted(folders + files):
+            path = Path(parent, name).relative_to(top)
+            if name.startswith("."):
+                passed_over["hidden"].append(path)
+            elif name not in is_folder:
+                is_recording = path.suffix.lower() in RECORDING_SUFFIXES
+                (recordings if is_recording else passed_over["not named like audio or video"]).append(path)
+            elif (real := (top / path).resolve()) in own:
+                passed_over["of the project's own"].append(path)
+            elif real in seen or real in top.parents:
+                passed_over["linking to a folder that is read already, or that holds this one"].append(path)
+            else:
+                seen.add(real)
+                entered.append(name)
+        folders[:] = entered
+    return sorted(recordings), dict(passed_over)
 
 
 def storable(path: Path) -> Path:

@@ -88,7 +88,7 @@ def reconcile(project: ProjectFolder, target: Target, reporter: Reporter) -> Res
             return None
         changes = apply_details(db, target.clip.id, target.details, target.correct)
         target.clip = clips.get_clip(db, target.clip.id)
-    announce(target.label, changes)
+    announce(target.label, changes, reporter)
     target.updated |= bool(changes)
     if not project.store.is_intact(target.clip):
         return None
@@ -124,7 +124,9 @@ def store(
         if target.finding:
             evidence.record_evidence(db, source_id, **asdict(target.finding))
         origin = {"format_id": track["format_id"], "format_note": track["format_note"]}
-        working_copies.install(project, db, clip_id, staged, audio, **origin, format_language=track["language"])
+        working_copies.install(
+            project, db, clip_id, staged, audio, reporter, **origin, format_language=track["language"]
+        )
     _note_if_overruled(target, target.finding.license if target.finding else None, reporter)
     return clip_id, Result.RESTORED if clip.sha256 else Result.NEW
 
@@ -174,6 +176,6 @@ def _save_source(db: Transaction, target: Target, track_language: str | None) ->
 
 
 def _note_if_overruled(target: Target, reported: str | None, reporter: Reporter) -> None:
-    stated = license_id(target.details.license)
+    stated = license_id(target.details.license) or ("permission" if target.details.permission else None)
     if target.on_youtube and stated and reported and stated not in (reported, license_terms(reported)):
         reporter.note(f"{target.label}: YouTube reports {reported}, which stands in place of the stated {stated}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from curator.errors import CuratorError
-from curator.progress import Failures
+from curator.reporting import Failure, Reporter
 
 
 class Result(StrEnum):
@@ -19,13 +19,17 @@ class Result(StrEnum):
 class Report:
     results: Counter[Result] = field(default_factory=Counter)
     clip_ids: set[str] = field(default_factory=set)
-    failures: Failures = field(default_factory=Failures)
+    failures: list[Failure] = field(default_factory=list)
     stopped_by: CuratorError | None = None  # a block, after which no more was downloaded
 
     def note(self, clip_id: str, result: Result) -> None:
         self.clip_ids.add(clip_id)
         self.results[result] += 1
 
+    def fail(self, name: str, error: CuratorError, reporter: Reporter) -> None:
+        self.failures.append(Failure(name, str(error)))
+        reporter.failure(name, error)
+
     def __str__(self) -> str:
         counts = [f"{self.results[each]:,} {each}" for each in Result if self.results[each] or each is Result.NEW]
-        return ", ".join(counts + [f"{self.failures.count:,} failed"] * bool(self.failures.count))
+        return ", ".join(counts + [f"{len(self.failures):,} failed"] * bool(self.failures))

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection
-
-from curator.catalog import people, tombstones
+from curator.catalog import Transaction, people, tombstones
 from curator.errors import WithdrawnError
 from curator.intake.additions import Details
 from curator.project import ProjectFolder
 from curator.rules import names
 
 
-def refuse_withdrawn(db: Connection, details: Details, *keys: str, channel_id: str | None = None) -> None:
+def refuse_withdrawn(db: Transaction, details: Details, *keys: str, channel_id: str | None = None) -> None:
     """Refuse by the person, by the channel, by the linked video, or by the keys of a source or of its audio."""
     known = list(keys)
     if channel_id:

@@ -7,14 +7,13 @@ from datetime import date
 from curator.rules.names import folded
 
 CC0 = "CC0-1.0"
-PERMISSION = "permission"
+PERMISSION = "permission"  # only a dated grant gives this; no text does
+UNCONFIRMED_PERMISSION = "unconfirmed permission"
 YOUTUBE_STANDARD = "YouTube-Standard"
 EVIDENCE_DAYS = 30  # YouTube Developer Policies, III.E.4.d
 YOUTUBE_CC_BY_4_FROM = date(2025, 8, 1)
 
 _UNKNOWN = {"", "-", "?", "n/a", "none", "unknown", "unstated"}
-_PERMISSION = re.compile(r"((with|by) )?(written )?permission( granted)?( ?:.*)?")
-_NOT_GIVEN = re.compile(r"[^:]*: ?(no$|(not|none|pending|awaiting|requested|denied|refused|declined|revoked)\b)")
 _LINK = re.compile(r"(https?://)?(www\.)?creativecommons\.org/(licenses|publicdomain)/(.*?)(/(deed|legalcode).*)?")
 _PHRASES = {
     r"creative ?commons?": "cc",
@@ -39,13 +38,17 @@ def license_id(text: str) -> str | None:
     typed = folded(text)
     if typed in _UNKNOWN:
         return None
-    if _PERMISSION.fullmatch(typed) and not _NOT_GIVEN.match(typed):
-        return PERMISSION
+    if mentions_permission(typed):
+        return UNCONFIRMED_PERMISSION
     if link := _LINK.fullmatch(typed):
         typed = f"cc {link[4]}"
     # `Long name (short name)` counts only when both halves name the same licence.
     halves = {_creative_commons(half) for half in typed.removesuffix(")").split("(", 1)}
     return _creative_commons(typed) or (halves.pop() if len(halves) == 1 else None) or " ".join(text.split())
+
+
+def mentions_permission(license: str) -> bool:
+    return "permission" in folded(license)
 
 
 def _creative_commons(typed: str) -> str | None:
@@ -68,9 +71,11 @@ def license_terms(license: str) -> str:
 
 
 def may_ship(license: str | None, also_allowed: Iterable[str] = ()) -> bool:
-    """Allow CC0, CC BY, a recorded permission and the project's additions; one with no version covers all."""
-    allowed = {folded(name) for name in (CC0, "CC-BY", PERMISSION, *also_allowed)}
-    return license is not None and bool(allowed & {folded(license), folded(license_terms(license))})
+    """Allow CC0, CC BY, a granted permission and the project's additions; one with no version covers all."""
+    if license is None or mentions_permission(license):
+        return license == PERMISSION
+    allowed = {folded(name) for name in (CC0, "CC-BY", *also_allowed)}
+    return bool(allowed & {folded(license), folded(license_terms(license))})
 
 
 def license_url(license: str) -> str | None:

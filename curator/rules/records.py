@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from curator.rules.consensus import State
+from curator.rules.permissions import Permission
 from curator.rules.spans import Span
 
 
@@ -46,6 +47,12 @@ class Clip:
     declared_language: str | None
     filtered_reason: str | None
     metadata_at: str | None
+
+    permission: Permission | None = None
+
+    @property
+    def can_be_fetched(self) -> bool:
+        return self.kind != "file" and self.hold_reason is None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import wave
 import numpy as np
 
 from curator.audio import wav
-from curator.catalog.clips import select_clips
+from curator.catalog.clips import read_clips
 from curator.project import ProjectFolder
 from tests.support import noise
 
@@ -53,7 +53,7 @@ def cut(path, share=0.7):
 
 def stored_clips(root):
     with ProjectFolder(root).reading() as db:
-        return {clip.name: clip for clip in db.execute(select_clips())}
+        return {clip.name: clip for clip in sorted(read_clips(db), key=lambda clip: clip.source_id)}
 
 
 def stored_sound(root, clip):

@@ -9,10 +9,21 @@ import pytest
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import tombstones
 from curator.files import sha256_of
+from curator.intake.add import add
 from curator.project import ProjectFolder
 from curator.rules import names
-from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stated, stored_clips
-from tests.support import CURATOR, judge
+from tests.intake.recordings import (
+    STATED,
+    audio_folder,
+    cut,
+    encode,
+    recording,
+    speechlike,
+    stated,
+    stored_clips,
+    write_wav,
+)
+from tests.support import CURATOR, judge, noise
 
 
 @pytest.fixture
@@ -63,10 +74,10 @@ def test_a_closed_licence_is_kept_and_pointed_out(cli, root, ana):
 def test_a_conflict_is_refused_unless_it_is_a_correction(cli, root, ana, option, value):
     cli("add", ana, *STATED)
     before = (root / "catalog.db").read_bytes()
-    assert "--correct" in cli("add", ana, *STATED, option, value, status=1).err
+    assert "--correct" in cli("add", ana, *stated(option, value), status=1).err
     assert (root / "catalog.db").read_bytes() == before
-    assert f"{option[2:]} is now `{value}" in cli("add", ana, *STATED, option, value, "--correct").err
-    assert "1 already there" in cli("add", ana, *STATED, option, value).out
+    assert f"{option[2:]} is now `{value}" in cli("add", ana, *stated(option, value), "--correct").err
+    assert "1 already there" in cli("add", ana, *stated(option, value)).out
 
 
 @pytest.mark.parametrize("harm", [os.remove, cut, lambda path: path.write_bytes(path.read_bytes()[:-2] + b"zz")])
@@ -93,13 +104,6 @@ def test_a_folder_gives_its_recordings_but_not_hidden_files_or_the_projects_own(
     cli("add", tmp_path, *STATED)
     assert "0 new, 2 already there" in cli("add", tmp_path, *STATED).out
     assert list(stored_clips(root)) == ["ana.wav", "B.WAV"]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
-def test_a_name_that_is_not_utf8_is_added(cli, root, tmp_path):
-    recording(tmp_path / "in" / os.fsdecode(b"caf\xe9.wav"), seed=1)
-    cli("add", tmp_path / "in", *STATED)
-    assert list(stored_clips(root)) == ["caf\ufffd.wav"]
 
 
 def test_a_file_needs_a_language_of_the_project(cli, ana):
@@ -189,3 +193,49 @@ def test_a_reencoded_copy_of_a_withdrawn_recording_is_refused(cli, root, tmp_pat
     run = cli("add", copy, speechlike(tmp_path / "other.wav"), *STATED, status=1)
     assert "copy.mp3: It is a copy of a recording whose speaker has withdrawn" in run.err
     assert list(stored_clips(root)) == ["other.wav"]
+
+
+def test_linked_folders_are_followed_once_and_all_that_is_left_out_is_named(cli, root, tmp_path):
+    for name in "corpus/a.wav", "elsewhere/b.wav", "corpus/.old/c.wav":
+        recording(tmp_path / name)
+    for name, target in {"disk": "../elsewhere", "loop": ".", "up": "..", "unmounted": "../absent"}.items():
+        (tmp_path / "corpus" / name).symlink_to(target)
+    said = cli("add", tmp_path / "corpus", *STATED).err
+    assert sorted(stored_clips(root)) == ["a.wav", "b.wav"]
+    assert all(named in said for named in (": .old.", ": loop, up.", ": unmounted."))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep names as Unicode")
+def test_a_name_that_is_not_utf8_is_added_like_any_other(cli, root, tmp_path):
+    name = os.fsdecode("囁き.wav".encode("cp932"))
+    write_wav(tmp_path / "in" / name, noise(3, "a"), rate=8_000)
+    (tmp_path / "in" / f"{name}.mp3").write_text("no sound")
+    assert "1 new, 1 failed" in cli("add", tmp_path / "in", *STATED, status=1).out
+    assert "1 already there" in cli("add", tmp_path / "in" / name, *STATED).out
+
+
+def test_what_is_there_of_a_cut_file_is_taken_on_request_and_can_be_restored(cli, root, tmp_path):
+    path = cut(recording(tmp_path / "a.wav", 10))
+    assert "add --partial" in cli("add", path, *STATED, status=1).err
+    assert "taking what is there" in cli("add", path, *STATED, "--partial").err
+    clip = stored_clips(root)["a.wav"]
+    assert clip.seconds == pytest.approx(7, abs=0.01)
+    (root / "audio" / f"{clip.id}.wav").unlink()
+    assert "1 restored" in cli("add", path, *STATED).out
+    assert stored_clips(root)["a.wav"].sha256 == clip.sha256
+
+
+def test_the_use_case_prints_nothing_and_lists_its_failures(root, tmp_path, capfd):
+    paths = recording(tmp_path / "a.wav"), tmp_path / "absent.wav"
+    report = add(ProjectFolder(root), *paths, language="fr", license="CC BY-NC", person="Ana")
+    assert report.clip_ids == {stored_clips(root)["a.wav"].id}
+    assert [failure.name for failure in report.failures] == [str(paths[1])]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_table_in_a_code_page_needs_its_name(cli, root, tmp_path):
+    recording(tmp_path / "a.wav")
+    (tmp_path / "t.csv").write_bytes("file,language,license,creator\r\na.wav,ja,CC0,山田\r\n".encode("cp932"))
+    assert "--encoding" in cli("add", tmp_path / "t.csv", status=1).err
+    cli("add", tmp_path / "t.csv", "--encoding", "cp932")
+    assert stored_clips(root)["a.wav"].creator == "山田"

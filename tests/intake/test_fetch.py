@@ -221,13 +221,13 @@ def other_site(tmp_path):
 
 
 def test_another_sites_recording_takes_the_stated_permission(cli, root, standin, other_site, tmp_path):
-    rows = [f"{other_site}/{name},zh,permission: by email,小雨" for name in ("page.html", "absent.html")]
-    (tmp_path / "links.csv").write_text("\n".join(["url,language,license,creator", *rows]), "utf-8")
+    rows = [f"{other_site}/{name},zh,2026-11-05,小雨" for name in ("page.html", "absent.html")]
+    (tmp_path / "links.csv").write_text("\n".join(["url,language,permission_granted,creator", *rows]), "utf-8")
     assert "1 new, 1 failed" in cli("add", tmp_path / "links.csv", status=1).out
     assert "1 already there" in cli("add", tmp_path / "links.csv", status=1).out
     (clip,) = stored_clips(root).values()
     assert (clip.license, clip.url, clip.creator) == ("permission", f"{other_site}/page.html", "小雨")
-    assert clip.person and "by email" in evidence_rows(root)[0].basis
+    assert clip.person and "2026-11-05" in evidence_rows(root)[0].basis
     (root / "audio" / f"{clip.id}.wav").unlink()
     assert "1 restored" in cli("fetch").out
 

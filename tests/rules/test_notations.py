@@ -40,7 +40,7 @@ def test_languages_in_usual_notations(code, spellings):
         "CC-BY": ["CC BY", "Creative Commons Attribution license (reuse allowed)"],
         "CC-BY-NC-SA-3.0": ["CC BY-NC-SA 3.0", "Creative Commons Attribution-NonCommercial-ShareAlike 3.0 Unported"],
         "CC0-1.0": ["CC0", "cc zero", "CC0 1.0 Universal", "creativecommons.org/publicdomain/zero/1.0/"],
-        "permission": ["Permission", "written permission", "permission: by email"],
+        "unconfirmed permission": ["Permission", "written permission", "permission: by email"],
         None: ["", " ", "unknown"],
     }.items(),
 )

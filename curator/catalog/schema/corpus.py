@@ -1,6 +1,19 @@
 """People, sources, licence evidence and clips."""
 
-from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Float, ForeignKey, Index, Integer, Table, Text, false
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Date,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    false,
+)
 
 from curator.catalog.schema.base import clip_column, metadata, one_of
 from curator.rules.consensus import State
@@ -76,6 +89,8 @@ clips = Table(
     Column("person_id", Text, ForeignKey("people.id"), index=True),  # before merges
     Column("claimed_language", Text, nullable=False),
     Column("license", Text),  # the one that it was taken, and ships, under
+    Column("permission_granted_on", Date),
+    Column("permission_note", Text),
     Column("hold_reason", Text),
     Column("admitted_hold", Text),  # the hold that the user has lifted
     Column("admitted_note", Text),

@@ -9,7 +9,7 @@ from curator.errors import CuratorError
 from curator.release.selection.trimming import Reason, Selection
 from curator.reporting import Reporter
 from curator.rules.consensus import State
-from curator.rules.licenses import may_ship
+from curator.rules.licenses import may_ship, mentions_permission
 from curator.rules.records import Clip
 from curator.settings import Settings
 from curator.text import counted
@@ -32,6 +32,8 @@ def _barred(clip: Clip, settings: Settings, without: Collection[str]) -> tuple[R
     if not clip.license:
         return Reason.LICENSE, "none is on record; state it with `curator add --license`"
     if not may_ship(clip.license, settings.release.extra_licenses):
+        if mentions_permission(clip.license):
+            return Reason.LICENSE, f"no grant is on record; if there is one, `curator permit {clip.id} --granted DATE`"
         return Reason.LICENSE, f"{clip.license} is not among curator.toml's extra_licenses"
     if clip.person is None:
         return Reason.NO_PERSON, f"run `curator people assign NAME {clip.id}`"
