@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from curator.release.reader import Release, Utterance
     from curator.reporting import Reporter
     from curator.rules.consensus import State
+    from curator.rules.permissions import Permission
     from curator.rules.records import Auditor, Clip, Person
     from curator.rules.verdicts import Verdict
     from curator.screening.results import Screening
@@ -18,6 +19,7 @@ __all__ = [
     "BatchError",
     "Clip",
     "CuratorError",
+    "Permission",
     "Person",
     "Project",
     "Release",
@@ -34,6 +36,7 @@ _MODULES = {
     "BatchError": "api",
     "Clip": "rules.records",
     "CuratorError": "errors",
+    "Permission": "rules.permissions",
     "Person": "rules.records",
     "Project": "api",
     "Release": "release.reader",

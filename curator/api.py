@@ -12,6 +12,7 @@ from curator.errors import CuratorError
 from curator.project import ProjectFolder, find_root
 from curator.reporting import Failure, Reporter
 from curator.review import auditors
+from curator.rules.permissions import Permission
 from curator.rules.records import Auditor, Clip, Person
 from curator.rules.verdicts import Verdict, latest
 from curator.text import counted
@@ -74,19 +75,37 @@ class Project:
         creator: str = "",
         title: str = "",
         url: str = "",
+        permission: Permission | None = None,
         correct: bool = False,
+        partial: bool = False,
         encoding: str | None = None,
     ) -> list[Clip]:
         """Add files, folders, tables of files and links, and return their clips."""
         from curator.intake.add import add
-        from curator.intake.additions import Details
 
-        stated = Details(language=language, license=license, person=person, creator=creator, title=title, url=url)
         report = add(
-            self._open(), map(fspath, sources), stated, correct=correct, encoding=encoding, reporter=self._reporter
+            self._open(),
+            *sources,
+            language=language,
+            license=license,
+            person=person,
+            creator=creator,
+            title=title,
+            url=url,
+            permission=permission,
+            correct=correct,
+            partial=partial,
+            encoding=encoding,
+            reporter=self._reporter,
         )
         _raise_for(report.failures, report.stopped_by)
         return [clip for clip in self.clips() if clip.id in report.clip_ids]
+
+    def permit(self, clips: Several, permission: Permission | None) -> list[Clip]:
+        """Record that a creator agreed to the release of these clips, or with None revoke that."""
+        from curator.intake.permissions import set_permission
+
+        return set_permission(self._open(), _several(clips), permission, self._reporter)
 
     def search(self, language: Several = (), *, limit: int | None = None) -> None:
         """Find candidates on YouTube, with at most `limit` search calls."""

@@ -23,6 +23,7 @@ def add(
     person: str = "",
     creator: str = "",
     title: str = "",
+    url: str = "",
     permission: Permission | None = None,
     correct: bool = False,
     partial: bool = False,
@@ -34,7 +35,7 @@ def add(
 
     `correct` replaces what is on record where it differs, and `partial` takes what is there of a damaged file.
     """
-    stated = Details(language, license, person, creator, title, permission=permission)
+    stated = Details(language, license, person, creator, title, url, permission)
     additions = Gatherer(project, stated, encoding, reporter).gather(map(os.fspath, sources))
     report = Report()
     if correct:

@@ -39,6 +39,10 @@ class Details:
     url: str = ""
     permission: Permission | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.permission, Permission | None):
+            raise CuratorError(f"{self.permission!r} is not a Permission.", "Give `curator.Permission(date, note)`.")
+
 
 @dataclass(frozen=True)
 class Addition:

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from curator import Project
 from curator.errors import CuratorError
 from curator.rules.licenses import license_id, may_ship
 from curator.rules.permissions import Permission, read_permission
@@ -125,3 +126,12 @@ def test_a_stored_permission_in_prose_is_kept_and_waits_for_its_grant(curator, t
     assert clip.state == "accepted" and not may_ship(clip.license)
     curator("-C", folder, "permit", clip_id, "--granted", DAY)
     assert may_ship(stored_clips(folder)[waiting["name"]].license)
+
+
+def test_the_api_takes_and_gives_the_record(root, take):
+    project = Project(root)
+    (clip,) = project.add(take, language="fr", person="Ana", permission=Permission(DAY, "by email"))
+    assert (clip.license, clip.permission) == ("permission", Permission(DAY, "by email"))
+    assert project.permit(clip.id, None)[0].permission is None
+    with pytest.raises(CuratorError, match="not a Permission"):
+        project.add(take, language="fr", permission="she said no")
