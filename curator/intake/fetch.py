@@ -14,7 +14,7 @@ from curator.intake.report import Report, Result
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
 from curator.rules.consensus import State
-from curator.rules.languages import language_code
+from curator.rules.languages import language_codes
 from curator.rules.records import Clip
 from curator.text import counted
 from curator.workers import core_count
@@ -35,7 +35,7 @@ def fetch(
 
     At a pause between two videos, `during_pause` gets the ids of the clips stored since its last call.
     """
-    codes, report = {language_code(each, project.settings.languages) for each in languages}, Report()
+    codes, report = set(language_codes(languages, project.settings.languages)), Report()
     # Two at once would double the pace.
     with project.exclusive("fetch"), downloading(project, cookies, report, reporter) as downloads:
         downloads.during_pause = during_pause

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
-from curator.rules.languages import language_code
+from curator.rules.languages import language_codes
 from curator.search.channels import channel_queries
 from curator.search.plan import Search, calls_needed, days_needed, load_searches
 from curator.search.queries import Query, queries_for
@@ -74,7 +74,7 @@ def _queries(
     project: ProjectFolder, languages: Iterable[str], channel: str | None, key: str | None, reporter: Reporter
 ) -> list[Query]:
     known = project.settings.languages
-    codes = list(dict.fromkeys(language_code(each, known) for each in languages))
+    codes = list(language_codes(languages, known))
     if not key:
         reporter.note(KEYLESS)
     if channel is not None:

@@ -41,7 +41,7 @@ def test_new_people_come_first_in_the_thinnest_language(cli, standin, candidate,
     candidate("c1", "fr", "c")
     assert "2 candidates left" in cli("fetch", "--limit", 3).err
     assert downloaded(standin) == ["b1", "a1", "c1"]
-    cli("fetch", "--language", "French")
+    cli("fetch", "--language", "French,it")
     assert downloaded(standin)[3:] == ["b2"]
 
 
