@@ -73,7 +73,7 @@ class AdjudicationScreen(MarkingScreen):
 
     async def action_read(self) -> None:
         lines = [row for line in _arguments(self._dispute) for row in (line, Text())]
-        await self.app.push_screen(Page("Verdicts", lines))
+        await self.ask(Page("Verdicts", lines))
 
     async def action_rule(self, accept: bool) -> None:
         async def sign(reason: str) -> None:
@@ -83,7 +83,7 @@ class AdjudicationScreen(MarkingScreen):
             self.session.check_acceptable()
         alone = self.session.signer not in self._dispute.involved
         advice = "Your signature alone settles it." if alone else "It is settled once every auditor signs the same."
-        await self.app.push_screen(Prompt(f"{'Accept' if accept else 'Reject'}: why?", advice, sign))
+        await self.ask(Prompt(f"{'Accept' if accept else 'Reject'}: why?", advice, sign))
 
 
 def _arguments(dispute: Dispute) -> list[Text]:

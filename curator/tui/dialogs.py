@@ -1,4 +1,4 @@
-"""Dialogs: a line of text, a choice from a list, a question, and a page to read. They rise over the screen's foot."""
+"""Dialogs: a line of text, a choice from a list, a question, and a page to read."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -17,16 +17,18 @@ from curator.errors import CuratorError
 from curator.review.assignment import MAX_NOTE_LENGTH
 from curator.text import inert
 from curator.tui import palette
-from curator.tui.lines import words
-from curator.tui.sound_screen import refusal
+from curator.tui.lines import Lines, Painter, refusal, words
 
-MOST_CHOICES = 60  # typing narrows a longer list
+MOST_CHOICES = 40  # typing narrows a longer list
 
 Use = Callable[[str], Awaitable[None]]
 
 
 class Dialog(ModalScreen[None]):
-    """Its keys have priority, so that it has closed before the next key is read."""
+    """Its keys have priority, so that it has closed before the next key is read.
+
+    It is opaque, under a few live rows about the sound. To see the whole screen through it takes twice as long.
+    """
 
     BINDINGS = [Binding("escape", "close", priority=True)]
     KEYS = "enter confirms · esc cancels"
@@ -34,8 +36,10 @@ class Dialog(ModalScreen[None]):
     def __init__(self, heading: str) -> None:
         super().__init__()
         self._heading = heading
+        self.paint_context: Painter = lambda width, height: []
 
     def compose(self) -> ComposeResult:
+        yield Lines(self.paint_context, "context")
         with Vertical() as box:
             box.border_title, box.border_subtitle = words(self._heading), words(self.KEYS)
             yield from self.compose_body()

@@ -8,7 +8,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from curator.errors import CuratorError
 from curator.text import inert
+from curator.tui import palette
 
 Painter = Callable[[int, int], Sequence[Text | Strip]]
 
@@ -57,6 +59,10 @@ def words(*parts: str | tuple[str, str] | Text) -> Text:
             text, style = (part, "") if isinstance(part, str) else part
             line.append(inert(text[:2000]), style)
     return line
+
+
+def refusal(error: CuratorError) -> Text:
+    return words((error.message, f"bold {palette.BAD}"), f" {error.hint}")
 
 
 def shortened(line: Text, width: int) -> Text:

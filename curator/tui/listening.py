@@ -20,7 +20,7 @@ from curator.rules.spans import RATE
 from curator.text import clock
 from curator.tui import keys, panels, timeline
 from curator.tui.dialogs import Page, Prompt
-from curator.tui.lines import Lines, Painter, words
+from curator.tui.lines import Lines, Painter, shortened, words
 from curator.tui.sound_screen import SoundScreen
 from curator.tui.spectrogram import paint_spectrogram
 
@@ -107,6 +107,13 @@ class ListeningScreen(SoundScreen):
         yield self.notice
         yield Footer(compact=True)
 
+    def paint_context(self, width: int, height: int) -> list[Text]:
+        if not self.transport:
+            return []
+        info, status = self.clip.open.info, panels.status_line(self.clip, self.player.volume_db, width)
+        title = shortened(words((info.title or info.name, "bold")), width)
+        return [title, status, *timeline.paint(self.clip, self._zoom, self.mark, width)]
+
     def with_clip(self, paint: Callable[[Transport, int, int], Sequence[Text | Strip]]) -> Painter:
         return lambda width, height: paint(self.transport, width, height) if self.transport else []
 
@@ -156,7 +163,7 @@ class ListeningScreen(SoundScreen):
             self.clip.listen_from(parse_time(typed, self.clip.samples))
 
         advice = f"A time such as 1:30. The clip ends at {clock(self.clip.samples / RATE)}."
-        await self.app.push_screen(Prompt("Go to", advice, go))
+        await self.ask(Prompt("Go to", advice, go))
 
     def on_click(self, event: events.Click) -> None:
         widget = event.widget
@@ -183,4 +190,4 @@ class ListeningScreen(SoundScreen):
         columns = {"Decide": self.JUDGE, "Cut": keys.CUT}, {"Listen": keys.LISTEN, "": keys.LEAVE}
         criteria = [words(f"{number}. {each.text}") for number, each in enumerate(self.guidelines.criteria.values(), 1)]
         lines = [*keys.help_lines(*columns), Text(), *map(words, LEGEND), Text(), words(("Criteria", "bold"))]
-        await self.app.push_screen(Page("Keys", lines + criteria))
+        await self.ask(Page("Keys", lines + criteria))

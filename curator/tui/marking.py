@@ -30,7 +30,7 @@ class MarkingScreen(ListeningScreen):
 
     async def action_jump(self) -> None:
         rows = [panels.cut_line(index, cut) for index, cut in enumerate(self.clip.cuts)]
-        await self.app.push_screen(LetterMenu("Jump to a cut", rows, self.clip.choose_cut))
+        await self.ask(LetterMenu("Jump to a cut", rows, self.clip.choose_cut))
 
     async def action_toggle_cut(self) -> None:
         index = self._selected
@@ -76,7 +76,7 @@ class MarkingScreen(ListeningScreen):
 
         advice = f"Stretches such as 1:30-2:00, 45:00-end. The playhead is at {clock(clip.position / RATE)}."
         advice += f" Enter alone cuts {name}." if offered else ""
-        await self.app.push_screen(Prompt("Keep only" if keep else "Cut", advice, use, shown, replaced_by_typing=True))
+        await self.ask(Prompt("Keep only" if keep else "Cut", advice, use, shown, replaced_by_typing=True))
 
     async def _apply(self, keep: bool, stretches: list[Span]) -> None:
         listed = self.clip.open.cuts
@@ -100,7 +100,7 @@ class MarkingScreen(ListeningScreen):
             return [Choice(code, words(f"{code:4}{language_name(code)}")) for code in codes]
 
         present = self.clip.open
-        await self.app.push_screen(Picker("Language: any name or code", search, use))
+        await self.ask(Picker("Language: any name or code", search, use))
 
     @property
     def _selected(self) -> int:

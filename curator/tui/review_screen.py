@@ -130,6 +130,8 @@ class ReviewScreen(MarkingScreen):
             return words("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
         if transport.excerpt and transport.excerpt.gap and not transport.audition_is_over:
             return words("You are hearing what is cut. If it is good speech, t restores it.")
+        if transport.open.cuts and transport.open.kept_seconds < self.guidelines.min_seconds:
+            return words(("Restore a cut, or press i.", palette.MUTED))
         if transport.open.cuts and not transport.open.verdict:
             return words((f"v approves the {clock(transport.open.kept_seconds)} that is kept.", palette.MUTED))
         return Text()
@@ -141,7 +143,7 @@ class ReviewScreen(MarkingScreen):
         if present.info.samples < floor * RATE:
             return "This clip is too short to be accepted."
         if present.kept_seconds < floor:
-            return f"It can't be accepted with under {clock(floor)} kept."
+            return f"This clip can't be accepted with under {clock(floor)} kept."
         return (
             ""
             if present.info.may_ship or present.verdict
@@ -162,7 +164,7 @@ class ReviewScreen(MarkingScreen):
         try:
             await self._decide(Decision.VALID)
         except NothingHeard as unheard:
-            await self.app.push_screen(
+            await self.ask(
                 Question("Approve it unheard?", unheard.message, partial(self._decide, Decision.VALID, True))
             )
 
@@ -201,7 +203,7 @@ class ReviewScreen(MarkingScreen):
             self.say("The note is saved.")
 
         advice = "The other auditor sees it only in a dispute."
-        await self.app.push_screen(Prompt("Note", advice, keep, self.clip.open.marks.note))
+        await self.ask(Prompt("Note", advice, keep, self.clip.open.marks.note))
 
     async def action_revisit(self) -> None:
         async def revisit(clip_id: str) -> None:
@@ -219,7 +221,7 @@ class ReviewScreen(MarkingScreen):
         newest_first = sorted(answers.keys() & titles, key=lambda clip: answers[clip].given_at, reverse=True)
         if not newest_first:
             raise CuratorError("You have given no verdict yet.")
-        await self.app.push_screen(Picker("Your verdicts, newest first", search, revisit))
+        await self.ask(Picker("Your verdicts, newest first", search, revisit))
 
 
 def _answer_line(verdict: Verdict, title: str) -> Text:

@@ -12,7 +12,8 @@ from textual.worker import WorkerFailed
 from curator.audio.playback import Player
 from curator.errors import CuratorError
 from curator.tui import palette
-from curator.tui.lines import Lines, words, wrapped
+from curator.tui.dialogs import Dialog
+from curator.tui.lines import Lines, refusal, words, wrapped
 
 Result = TypeVar("Result")
 
@@ -46,6 +47,10 @@ class SoundScreen(Screen[None]):
     def playhead(self) -> object:
         """Return something that changes whenever the moving parts need painting."""
         raise NotImplementedError
+
+    def paint_context(self, width: int, height: int) -> list[Text]:
+        """Return the rows to show above a dialog."""
+        return []
 
     def sound_fault(self) -> CuratorError | None:
         return self.player.fault
@@ -82,6 +87,11 @@ class SoundScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.has_sound() or action in self.WITHOUT_SOUND
 
+    async def ask(self, dialog: Dialog) -> None:
+        """Open the dialog, and return once it is ready for the next key."""
+        dialog.paint_context = self.paint_context
+        await self.app.push_screen(dialog)
+
     # Drawing.
 
     def on_mount(self) -> None:
@@ -99,7 +109,7 @@ class SoundScreen(Screen[None]):
         rows = max(len(self._notices(self.app.size.width - 2)), 1)
         if self.notice.size.height != rows:
             self.notice.styles.height = rows
-        for lines in self.query(selector).results(Lines):
+        for lines in (*self.query(selector).results(Lines), *self.app.screen.query("#context").results(Lines)):
             lines.repaint()
 
     def say(self, *parts: str | tuple[str, str] | Text) -> None:
@@ -132,7 +142,3 @@ class SoundScreen(Screen[None]):
 
     def action_leave(self) -> None:
         self.app.exit()
-
-
-def refusal(error: CuratorError) -> Text:
-    return words((error.message, f"bold {palette.BAD}"), f" {error.hint}")

@@ -164,9 +164,7 @@ class VoicesScreen(SoundScreen):
             await self._decide(same)
         else:
             heading = f"{'One person' if same else 'Two people'}, unheard?"
-            await self.app.push_screen(
-                Question(heading, "You have not heard both voices.", partial(self._decide, same))
-            )
+            await self.ask(Question(heading, "You have not heard both voices.", partial(self._decide, same)))
 
     async def _decide(self, same: bool) -> None:
         settled = await self.work(partial(self.session.decide, same))
@@ -185,6 +183,4 @@ class VoicesScreen(SoundScreen):
         self.say("Took it back.")
 
     async def action_help(self) -> None:
-        await self.app.push_screen(
-            Page("Keys", keys.help_lines({"Decide": DECIDE}, {"Listen": LISTEN, "": keys.LEAVE}))
-        )
+        await self.ask(Page("Keys", keys.help_lines({"Decide": DECIDE}, {"Listen": LISTEN, "": keys.LEAVE})))

@@ -56,8 +56,7 @@ class User:
 
     @property
     def text(self):
-        """What the main screen shows, and then any dialog over it."""
-        return "\n".join(strip.text for screen in self.app.screen_stack for strip in screen._compositor.render_strips())
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
 
 def review_app(root, auditor="ana", captions=None, **options):
