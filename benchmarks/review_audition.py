@@ -1,11 +1,13 @@
-"""How often the audition plays a 30 s fault planted in a 20-minute clip.
+"""How often a 30 s fault planted in a 20-minute clip is cut, or else played in the audition.
 
 The clips are real whisper, shuffled and so partly repeated, with interludes of tapping and the like to
-mislead the machine. A fault counts as heard when at least half an excerpt falls inside it.
+mislead the machine. A fault counts as heard when at least half an excerpt falls inside what is kept
+of it, and as cut when less than that is kept.
 """
 
 import argparse
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -13,9 +15,10 @@ import numpy as np
 
 from benchmarks.harness import SHARED, report
 from curator.audio.decode import decode_blocks
-from curator.review.audition import EXCERPT, EXCERPTS, plan_audition
+from curator.review.audition import EXCERPT, EXCERPTS, follow
+from curator.review.presentation import present, proposal_of
 from curator.rules import spans
-from curator.rules.spans import RATE
+from curator.rules.spans import RATE, Span
 from curator.screening.inspection import screen_sound
 
 AUDIO = SHARED / "audio"
@@ -56,19 +59,25 @@ def _clip(rng: np.random.Generator, kind: str) -> tuple[np.ndarray, int]:
     return clip, start
 
 
-def trial(kind: str, seed: int) -> tuple[bool, bool, float]:
-    """Say whether the audition holds the fault, whether its first three excerpts do, and how often chance would."""
+def trial(kind: str, seed: int) -> tuple[bool, bool, bool, float]:
+    """Say whether the fault is cut, and cut or heard; then whether a whole clip's audition holds it, and chance's."""
     rng = np.random.default_rng([seed, list(FAULTS).index(kind)])
     clip, start = _clip(rng, kind)
-    measurements = screen_sound(np.array_split(clip, 40))
-    starts = [each.start for each in plan_audition(CLIP, hashlib.sha256(clip).hexdigest(), measurements)]
+    screening, fault = screen_sound(np.array_split(clip, 40)), [(start, start + FAULT)]
 
-    def holds(starts: list[int]) -> bool:
-        heard = spans.intersect([(at, at + EXCERPT) for at in starts], [(start, start + FAULT)])
-        return spans.total_samples(heard) >= EXCERPT // 2
+    def holds(stretches: Iterable[Span]) -> bool:
+        return spans.total_samples(spans.intersect(stretches, fault)) >= EXCERPT // 2
 
-    by_chance = np.mean([holds(rng.integers(CLIP - EXCERPT, size=EXCERPTS).tolist()) for _ in range(200)])
-    return holds(starts), holds(starts[:3]), float(by_chance)
+    def heard(proposed: tuple[Span, ...] | None) -> bool:
+        plan = present(CLIP, hashlib.sha256(clip).hexdigest(), screening, proposed).plan
+        kept = [(0, CLIP)] if proposed is None else proposed
+        return holds(each.span for each in follow(plan, kept, CLIP) if not each.gap)
+
+    proposed = proposal_of(screening, CLIP)
+    cut = proposed is not None and not holds(proposed)
+    draws = rng.integers(CLIP - EXCERPT, size=(200, EXCERPTS)).tolist()
+    by_chance = np.mean([holds((at, at + EXCERPT) for at in starts) for starts in draws])
+    return cut, cut or heard(proposed), heard(None), float(by_chance)
 
 
 def main() -> None:
@@ -83,11 +92,10 @@ def main() -> None:
     results = {kind: [trial(kind, seed) for seed in seeds] for kind in FAULTS}
     results["any fault"] = [result for group in results.values() for result in group]
     for kind, group in results.items():
-        held, early, chance = np.sum(group, axis=0)
-        figure = (
-            f"{held:.0f} of {len(group)}; {early:.0f} in the first three excerpts; by chance {chance / len(group):.0%}"
-        )
-        report(f"audition holds {kind}", figure, "at least 90%", bool(held >= 0.9 * len(group)))
+        cut, caught, whole, chance = np.sum(group, axis=0)
+        figure = f"{caught:.0f} of {len(group)}, of which {cut:.0f} cut; heard in {whole:.0f} whole clips"
+        figure += f"; by chance {chance / len(group):.0%}"
+        report(f"review: {kind} is cut or heard", figure, "at least 90%", bool(caught >= 0.9 * len(group)))
 
 
 if __name__ == "__main__":
