@@ -103,9 +103,8 @@ def _show(draft: "Draft") -> None:
     plan = draft.plan
     for part in plan.left_out:
         why = ": ".join(filter(None, [part.reason, part.detail]))
-        print_line(
-            f"Left out {clock(part.samples / RATE)} of {part.clip} ({draft.corpus.clips[part.clip].name}): {why}"
-        )
+        length = clock(part.samples / RATE) if part.samples >= RATE else f"{part.samples / RATE:.2f} s"
+        print_line(f"Left out {length} of {part.clip} ({draft.corpus.clips[part.clip].name}): {why}")
     if not plan.placed:
         return
     if plan.left_out:

@@ -20,7 +20,7 @@ from curator.release.selection.plan import refuse_incomplete
 from curator.release.verify import check_files
 from curator.release.writing import Options, write_release
 from curator.reporting import SILENT, Failure, Reporter
-from curator.rules.languages import language_code
+from curator.rules.languages import language_codes
 
 VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
 
@@ -45,7 +45,7 @@ def export(
     reporter: Reporter = SILENT,
 ) -> Exported:
     """Write what the auditors accepted to releases/VERSION. `on_draft` sees the plan before it is carried out."""
-    languages = {language_code(name, project.settings.languages) for name in _listed(without)}
+    languages = language_codes(without, project.settings.languages)
     options = Options(version, audio, _known_formats(formats), transcripts)
     folder = project.releases / version
     with project.exclusive(ledger.LOCK):
@@ -67,12 +67,8 @@ def export(
     return Exported(Release(folder), tuple(draft.failures))
 
 
-def _listed(given: Iterable[str]) -> list[str]:
-    return [name.strip() for each in ([given] if isinstance(given, str) else given) for name in each.split(",")]
-
-
 def _known_formats(formats: Iterable[str]) -> list[str]:
-    names = sorted({name.lower() for name in _listed(formats)})
+    names = sorted({name.lower() for name in ([formats] if isinstance(formats, str) else formats)})
     if unknown := [name for name in names if name not in FORMATS]:
         raise CuratorError(f"There is no format `{unknown[0]}`.", f"The formats are {', '.join(FORMATS)}.")
     return names

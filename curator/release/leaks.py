@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.catalog import releases
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.release import layout, scores
+from curator.release import layout, leak_cache, scores
 from curator.release.schema import Entry, Record
 from curator.release.selection.corpus import Corpus, read_corpus
 from curator.release.splits.groups import Group, by_member
@@ -19,18 +19,19 @@ Place = tuple[str | None, str]  # a person before merges, and a split that holds
 def mark_leaks(project: ProjectFolder) -> dict[str, list[str]]:
     """Call this after any change of who is who. It returns the leaks by version, and renews the releases' marks."""
     # While this transaction is open no change can commit, so the last marks written are the newest.
-    with project.reading() as db:
-        places = defaultdict(set)
+    with project.in_turn("leaks"), project.reading() as db:
+        places: dict[str, set[Place]] = {version: set() for version in releases.recorded_releases(db)}
         for row in releases.released_clips(db):
             places[row.version].add((row.person_id, row.split))
         groups = by_member(read_corpus(db).groups()) if places else {}
-        leaks = {version: found for version, each in places.items() if (found := _leaks(groups, each))}
+        leaks = {version: _leaks(groups, each) for version, each in places.items()}
         for folder in layout.releases_in(project.releases):
             with suppress(CuratorError):  # `verify` fails a damaged release in any case
                 record = layout.read_record(folder)
-                if record.version in places:
-                    scores.write_marks(folder, record, leaks.get(record.version, []))
-    return leaks
+                if record.version in leaks:
+                    scores.write_marks(folder, record, leaks[record.version])
+        leak_cache.remember(project.root, project.id, leaks)
+    return {version: found for version, found in leaks.items() if found}
 
 
 def leaks_known_to(root: Path, record: Record, entries: Sequence[Entry]) -> list[str] | None:
@@ -51,7 +52,7 @@ def leaks_among(corpus: Corpus, entries: Sequence[Entry]) -> list[str]:
 def _leaks(groups: Mapping[str, Group], places: Iterable[Place]) -> list[str]:
     by_group: dict[str, set[Place]] = defaultdict(set)
     for person, split in places:
-        if person in groups:
+        if person and person in groups:
             by_group[groups[person].id].add((person, split))
     return [
         f"{scores.LEAK}: {' and '.join(f'{person} ({split})' for person, split in sorted(found))}."

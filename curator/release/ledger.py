@@ -20,8 +20,8 @@ def staging_for(project: ProjectFolder, version: str) -> Path:
 
 
 def as_recorded(record: Record) -> RecordedRelease:
-    utterances = record.tables.get(layout.UTTERANCES)
-    return RecordedRelease(record.version, record.created_at, record.manifest_sha256, utterances and utterances.sha256)
+    utterances = record.tables[layout.UTTERANCES].sha256 if layout.UTTERANCES in record.tables else None
+    return RecordedRelease(record.version, record.created_at, record.manifest_sha256, utterances)
 
 
 def record_release(db: Transaction, record: Record, entries: Sequence[Entry]) -> None:

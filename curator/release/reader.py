@@ -59,7 +59,7 @@ class Release:
         if split not in (None, *SPLITS):
             raise CuratorError(f"There is no split `{split}`.", f"The splits are {', '.join(SPLITS)}.")
         rows = (row for row in self._rows() if split in (None, row.split))
-        return [Utterance(**dict(row) | {"path": self.path / row.path}) for row in rows]
+        return [Utterance(path=self.path / row.path, **row.model_dump(exclude={"path"})) for row in rows]
 
     def _rows(self) -> Iterator[UtteranceRow]:
         if layout.UTTERANCES in layout.read_record(self.path).tables:

@@ -21,7 +21,8 @@ from curator.rules import names
 from curator.rules.licenses import PERMISSION, may_ship
 from curator.rules.spans import RATE
 from curator.settings import YouTube
-from curator.youtube.errors import Gone
+from curator.youtube.batch import MAX_IN_A_ROW
+from curator.youtube.errors import Gone, Inconclusive
 
 if TYPE_CHECKING:
     from curator.youtube.downloader import Downloader
@@ -38,6 +39,7 @@ class Sources(ExitStack):
         for file in self._files:
             self._by_name[names.folded(file.name)].append(file)
         self._youtube, self._cookies = youtube, cookies
+        self._failed_in_a_row = 0
         self._hash = cache(sha256_of)
 
     def is_withdrawn(self, entry: Entry) -> bool:
@@ -59,6 +61,16 @@ class Sources(ExitStack):
         url = names.video_url(entry.video_id) if entry.video_id else entry.url or ""
         if not url.startswith(("https://", "http://")):
             raise Gone(f"It has no link, and no file `{entry.name}` is among the sources.")
+        if self._failed_in_a_row >= MAX_IN_A_ROW:
+            raise Inconclusive(f"Not tried: the {MAX_IN_A_ROW} before it failed for no cause of their own.")
+        in_a_row, self._failed_in_a_row = self._failed_in_a_row, 0
+        try:
+            self._download(url, entry, destination)
+        except Inconclusive:
+            self._failed_in_a_row = in_a_row + 1
+            raise
+
+    def _download(self, url: str, entry: Entry, destination: Path) -> None:
         page = self._downloader.look_up(url)
         found = page.video.finding
         # A page with the standard licence shows none.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from curator.release.schema import Entry, UtteranceRow
 from curator.rules.spans import RATE, Span
 from curator.screening.results import LabelledSpan, Screening
-from curator.screening.utterances import utterances
+from curator.screening.utterances import LONGEST_UTTERANCE, utterances
 
 
 def rows_for(entries: Sequence[Entry], spans: Sequence[Span]) -> Iterator[UtteranceRow]:
@@ -15,10 +15,11 @@ def rows_for(entries: Sequence[Entry], spans: Sequence[Span]) -> Iterator[Uttera
     firsts = [entry.span[0] for entry in entries]
     for start, end in spans:
         entry = entries[bisect_right(firsts, start) - 1]
+        last = min(end, start + LONGEST_UTTERANCE - 1)  # so that `end - start` is not over 30 as floats
         yield UtteranceRow(
-            id=f"{entry.clip}-{start:010}-{end:010}",
+            id=f"{entry.clip}-{start:010}-{last:010}",
             start=(start - entry.span[0]) / RATE,
-            end=(end - entry.span[0]) / RATE,
+            end=(last - entry.span[0]) / RATE,
             **entry.model_dump(include={"path", "split", "language", "person", "group"}),
         )
 

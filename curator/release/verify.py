@@ -10,7 +10,7 @@ from pathlib import Path
 from curator.audio import wav
 from curator.errors import CuratorError
 from curator.files import sha256_of
-from curator.release import layout, scores
+from curator.release import layout, leak_cache, scores
 from curator.release.layout import CHECKSUMS, MANIFEST, RECORD, UTTERANCES
 from curator.release.schema import SPLITS, Entry, Record, UtteranceRow
 from curator.reporting import SILENT, Reporter
@@ -41,14 +41,7 @@ def verify(release: Path, folder: Path | None = None, audio: bool = True, report
     found = check_files(release, audio, reporter)
     found.leaks = scores.marked_leaks(release)
     for root in layout.projects_near(release, folder):
-        from curator.release.leaks import leaks_known_to
-
-        try:
-            known = leaks_known_to(root, found.record, found.entries)
-        except CuratorError as error:
-            found.notices.append(f"The project in {root} could not be asked about leaks: {error.message}")
-            continue
-        if known is not None:
+        if (known := _ask_project(root, found)) is not None:
             found.leaks = known
             break
     outdated = scores.outdated_runs(release, found.record)
@@ -56,6 +49,18 @@ def verify(release: Path, folder: Path | None = None, audio: bool = True, report
         cause = "it used audio that was later withdrawn" if run in outdated else "the release leaks"
         found.notices.append(f"{layout.SCORES}/{run.name} is tainted: {cause}.")
     return found
+
+
+def _ask_project(root: Path, found: Findings) -> list[str] | None:
+    if (remembered := leak_cache.recall(root, found.record)) is not None:
+        return remembered
+    from curator.release.leaks import leaks_known_to
+
+    try:
+        return leaks_known_to(root, found.record, found.entries)
+    except CuratorError as error:
+        found.notices.append(f"The project in {root} could not be asked about leaks: {error.message}")
+        return None
 
 
 def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) -> Findings:

@@ -16,7 +16,7 @@ HUB_LICENSES = {"CC0-1.0", "CC-BY-2.0", "CC-BY-2.5", "CC-BY-3.0", "CC-BY-4.0", "
 
 def write(release: Path, contents: Contents) -> list[str]:
     record, entries = contents.record, contents.entries
-    wavs = {split: f"{split}/*" for split in SPLITS if record.audio and contents.entries_in(split)}
+    wavs: dict[str, str] = {split: f"{split}/*" for split in SPLITS if record.audio and contents.entries_in(split)}
     configs = [_config(name, files) for name, files in (("default", wavs), ("utterances", archives(contents))) if files]
     front: dict[str, object] = {
         "pretty_name": f"{record.name} {record.version}",

@@ -17,6 +17,7 @@ def write(release: Path, contents: Contents) -> list[str]:
         for name, table in _tables(contents.utterances_in(split), lengths).items():
             if table:
                 written.append(f"{FOLDERS['kaldi']}/{split}/{name}")
+                (release / written[-1]).parent.mkdir(parents=True, exist_ok=True)
                 # The keys are ASCII, so this is the C locale's order, which Kaldi insists on.
                 lines = (" ".join([key, *inert(str(table[key])).split()]) + "\n" for key in sorted(table))
                 layout.write_text(release / written[-1], "".join(lines))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from curator.release.schema import PurityRow
 
 Z_95 = 1.96
+PADDING = 0.1  # of an excerpt; more would make the interval cover well over 95%
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def estimate(rows: Iterable[PurityRow]) -> Estimate | None:
 
     Each clip is a stratum, weighted by its length: a long clip has no more excerpts than a short one.
     The interval is Wilson's, at the sample size that the variance implies. Faults are rare, so a sample often shows
-    too little variance; half a faulty excerpt of the usual weight is added to it.
+    little variance or none; a part of one faulty excerpt, of the usual weight, is added to it.
     """
     sampled = [row for row in rows if row.excerpts]
     if not sampled:
@@ -44,8 +45,8 @@ def estimate(rows: Iterable[PurityRow]) -> Estimate | None:
         variance += weight * (scatter * count / (count - 1) if count > 1 else share * (1 - share))
     low = high = share  # if all was heard, nothing is left to chance
     if usual_weight > 1e-9:
-        half = usual_weight / 2
-        low, high = _wilson(share, (share + half) * (1 - share + half) / (variance + half * usual_weight))
+        added = PADDING * usual_weight
+        low, high = _wilson(share, (share + added) * (1 - share + added) / (variance + added * usual_weight))
     excerpts = sum(len(row.excerpts) for row in sampled)
     return Estimate(share, low, high, excerpts, len(sampled), sum(map(_heard, sampled)), total)
 

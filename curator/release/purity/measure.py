@@ -9,7 +9,7 @@ from curator.rules import spans
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Verdict, latest
-from curator.screening.results import Screening
+from curator.screening.results import CUT_MEANINGS, Screening
 
 EARLIER_PROPOSAL = "earlier_proposal"  # cut as proposed, but the screening no longer says why
 JUDGED_SHARE = 0.8  # of an excerpt, that an auditor must have heard or cut
@@ -23,6 +23,7 @@ def measure_clip(clip: Clip, shipped: Sequence[Span], screening: Screening, chai
     by_machine = spans.intersect(cut, cut_as_proposed(clip, verdicts))
     proposed_cuts = [(each.reason, each.span) for each in screening.cuts]
     not_whisper = [(each.label, each.span) for each in screening.spans if each.label in ("voiced", "music")]
+    flagged = [(each.kind, each.span) for each in screening.flags if each.kind in CUT_MEANINGS]  # by a later check too
     drawn_from, excerpts = judged_excerpts(clip, chains)
     return PurityRow(
         clip=clip.id,
@@ -32,7 +33,7 @@ def measure_clip(clip: Clip, shipped: Sequence[Span], screening: Screening, chai
         proposal_checks=list(screening.proposal_checks) if any(each.proposed is not None for each in verdicts) else [],
         cut_as_proposed=_by_reason(by_machine, [*proposed_cuts, (EARLIER_PROPOSAL, (0, clip.samples))]),
         cut_by_auditors=(spans.total_samples(cut) - spans.total_samples(by_machine)) / RATE,
-        suspect=_by_reason(shipped, [*proposed_cuts, *not_whisper]),
+        suspect=_by_reason(shipped, [*proposed_cuts, *flagged, *not_whisper]),
         sampled_from=drawn_from / RATE,
         excerpts=[(_seconds([each]), _seconds(spans.intersect([each], cut))) for each in excerpts],
     )

@@ -11,7 +11,7 @@ from curator.screening.analyses import ANALYSES
 from curator.screening.results import CUT_MEANINGS
 from curator.text import clock
 
-REASONS = {**CUT_MEANINGS, EARLIER_PROPOSAL: "an earlier proposal"}
+REASONS = dict[str, str]([*CUT_MEANINGS.items(), (EARLIER_PROPOSAL, "an earlier proposal")])
 HEADINGS = [reason.capitalize() for reason in REASONS.values()]
 
 
@@ -47,13 +47,20 @@ class Summary:
         """Count the clips that each check did not run on."""
         return {name: count for name in ANALYSES if (count := sum(name not in row.checks for row in self.rows))}
 
+    @property
+    def late_checks(self) -> dict[str, int]:
+        """Count the clips on which a check that needs a model ran only after their cuts were proposed."""
+        late = [name for row in self.rows if row.proposal_checks for name in {*row.checks} - {*row.proposal_checks}]
+        return {name: late.count(name) for name, analysis in ANALYSES.items() if analysis.model and name in late}
+
     def cuts(self) -> Table:
-        """Seconds cut by reason, as proposed or by the auditors."""
+        """Seconds cut by reason, as proposed or by the auditors. It has no rows if nothing was cut."""
 
         def seconds(row: PurityRow) -> Mapping[str, float]:
             return {"Recorded": row.seconds, **_worded(row.cut_as_proposed), "By the auditors": row.cut_by_auditors}
 
-        return self._sums(seconds, ["Recorded", *HEADINGS, "By the auditors"])
+        table = self._sums(seconds, ["Recorded", *HEADINGS, "By the auditors"])
+        return table if len(table.header) > 2 else Table(table.header, [])
 
     def suspect(self) -> Table:
         """Seconds that ship, though the machine takes them for something other than whisper."""
@@ -83,8 +90,8 @@ class Summary:
             for column, value in (item for row in rows for item in seconds(row).items()):
                 sums[name][column] = sums[name].get(column, 0) + value
         columns = [column for column, total in sums["All"].items() if total]
-        rows = [[name, *(f"{each.get(column, 0):,.1f}" for column in columns)] for name, each in sums.items()]
-        return Table(["Language", *columns], rows if columns else [])
+        cells = [[name, *(f"{each.get(column, 0):,.1f}" for column in columns)] for name, each in sums.items()]
+        return Table(["Language", *columns], cells if columns else [])
 
 
 def _worded(seconds: Mapping[str, float]) -> dict[str, float]:
