@@ -10,7 +10,7 @@ from sqlalchemy import insert, literal, select
 from benchmarks.harness import CURATOR, measure, practice_corpus, report, scratch
 from curator.audio import wav
 from curator.catalog import clips, people, sources, verdicts
-from curator.catalog.schema.screening import fingerprints, screenings
+from curator.catalog.schema.screening import analyses, fingerprints, screenings
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.verdicts import Decision, Verdict
@@ -24,7 +24,7 @@ def multiply(root: Path) -> None:
     project = ProjectFolder(root)
     staged = project.audio / "staged.wav"
     with project.writing() as db:
-        for clip in db.execute(clips.select_clips()).all():
+        for clip in clips.clips_with_audio(db):
             samples = wav.read_span(project.store.path(clip.id), 0, clip.samples)
             for number in range(1, TIMES):
                 wav.write_blocks(staged, [samples[:-1], np.array([samples[-1] ^ number], np.int16)])
@@ -34,8 +34,9 @@ def multiply(root: Path) -> None:
                 twin = clips.create_clip(db, source, clip.language, person, clip.license)
                 clips.update_clip(db, twin, samples=clip.samples, sha256=sha256, recipe=clip.recipe)
                 staged.replace(project.store.path(twin))
-                measured = db.execute(select(screenings).where(screenings.c.clip_id == clip.id)).one()._asdict()
-                db.execute(insert(screenings).values(measured | {"clip_id": twin, "audio_sha256": sha256}))
+                for table in (screenings, analyses):
+                    for row in db.execute(select(table).where(table.c.clip_id == clip.id)).all():
+                        db.execute(insert(table).values(row._asdict() | {"clip_id": twin, "audio_sha256": sha256}))
                 packed = select(literal(twin), fingerprints.c.packed).where(fingerprints.c.clip_id == clip.id)
                 db.execute(insert(fingerprints).from_select(["clip_id", "packed"], packed))
                 given = {"language": clip.language, "audio_sha256": sha256, "rubric": project.settings.rubric}

@@ -1,11 +1,19 @@
 """Small corpora for the release tests, and ways to look at what was released."""
 
 import json
+import re
 from dataclasses import fields
+from html import unescape
+
+from markdown_it import MarkdownIt
 
 from curator.audio import wav
+from curator.rules import spans
 from curator.rules.records import Clip
-from tests.support import judge, put_clip
+from curator.rules.spans import RATE
+from curator.screening.analyses import ANALYSES
+from curator.screening.results import Cut, LabelledSpan, Screening
+from tests.support import judge, noise, put_clip, put_screening
 
 NAMES = {
     "en": ["Edith Moor", "Elsa Reed", "Emma Finch", "Enid Vale"],
@@ -17,6 +25,32 @@ def accept(root, name, language, person, samples=None, excluded=(), **source):
     clip = put_clip(root, name, language, person, samples, **source)
     judge(root, clip, "ana", excluded=excluded)
     judge(root, clip, "bea")
+    return clip
+
+
+def in_samples(*stretches):
+    return tuple((round(start * RATE), round(end * RATE)) for start, end in stretches)
+
+
+def untidy(root, name, person, seconds, cuts, samples=None, *, language="en", whisper=None, source=(), **marks):
+    """Accept a clip with these `(start, end, reason)` cuts proposed, as proposed unless `marks` say otherwise."""
+    sound = noise(seconds, name) if samples is None else samples
+    clip = put_clip(root, name, language, person, sound, **dict(source))
+    excluded = in_samples(*(cut[:2] for cut in cuts))
+    proposed = tuple(spans.complement(excluded, len(sound)))
+    keep = [(start / RATE, end / RATE) for start, end in proposed]
+    screening = Screening(
+        seconds=seconds,
+        whisper_seconds=0,
+        keep=keep,
+        cuts=[Cut(start=start, end=end, reason=reason) for start, end, reason in cuts],
+        spans=[LabelledSpan(start=start, end=end, label="whisper") for start, end in whisper or keep],
+        checks=list(ANALYSES),
+        proposal_checks=["whisper"],
+    )
+    put_screening(root, clip, screening)
+    for auditor in ("ana", "bea"):
+        judge(root, clip, auditor, **{"proposed": proposed, "excluded": excluded} | marks)
     return clip
 
 
@@ -40,6 +74,15 @@ def someone_in(release, split, language="en"):
 
 def samples_of(path):
     return wav.read_span(path, 0, wav.sample_count(path))
+
+
+def cells_of(text):
+    """Return each table row's cells as a reader sees them, and fail on any markup in them."""
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    rows = [re.findall(r"<td>(.*?)</td>", row) for row in re.findall(r"(?s)<tr>(.*?)</tr>", html)]
+    plain = [[re.sub(r'<a href="https://[^"]*">(https://[^<]*)</a>', r"\1", cell) for cell in row] for row in rows]
+    assert not any("<" in cell for row in plain for cell in row)
+    return [[unescape(cell).strip() for cell in row] for row in plain if row]
 
 
 def files_holding(folder, needle):

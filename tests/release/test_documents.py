@@ -1,30 +1,18 @@
 import csv
 import json
-import re
 import shutil
-from html import unescape
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from baseline.chunks import chunk_count
 from curator.release.documents import markdown
 from curator.text import inert
-from tests.release.corpora import accept, files_holding, manifest, rows_of
+from tests.release.corpora import accept, cells_of, files_holding, manifest, rows_of
 from tests.support import judge, put_clip
 
 TITLE = '=HYPERLINK("x") <script>alert(1)</script> | [ASMR](y) *a* \\| &amp; 耳语\n\x1b[31m'
-
-
-def cells_of(text):
-    """Return each table row's cells as a reader sees them, and fail on any markup in them."""
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    rows = [re.findall(r"<td>(.*?)</td>", row) for row in re.findall(r"(?s)<tr>(.*?)</tr>", html)]
-    plain = [[re.sub(r'<a href="https://[^"]*">(https://[^<]*)</a>', r"\1", cell) for cell in row] for row in rows]
-    assert not any("<" in cell for row in plain for cell in row)
-    return [[unescape(cell).strip() for cell in row] for row in plain if row]
 
 
 @pytest.fixture(scope="module")

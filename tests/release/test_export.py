@@ -166,3 +166,22 @@ def test_nobody_moves_even_when_the_catalog_is_restored_from_before_the_release(
     }
     changes = json.loads((later / "release.json").read_text())["history"]["changes"]
     assert (changes["since"], changes["added"]) == ("1.0", [rows_of(later, "much-more.wav")[0]["clip"]])
+
+
+def test_a_clip_that_a_higher_floor_takes_out_is_named_at_every_export(screened, cli):
+    accept(screened, "brief.wav", "en", "Una")
+    edit_settings(screened, "min_seconds = 2", "min_seconds = 3.5")
+    cli("status")
+    assert "(brief.wav) was called valid, but the 0:03 kept is under `min_seconds`" in cli("export", "1.0").err
+
+
+def test_export_from_python_prints_nothing_and_works_beside_a_baseline_of_ones_own(screened, tmp_path):
+    (tmp_path / "baseline.py").write_text("raise SystemExit('my own script')")
+    code = (
+        "import sys, pathlib; sys.path.insert(0, sys.argv[1]); from curator.project import ProjectFolder;"
+        "from curator.release.export import export;"
+        "export(ProjectFolder(pathlib.Path(sys.argv[2])), '1.0', formats='kaldi', without='fr')"
+    )
+    done = subprocess.run([sys.executable, "-c", code, tmp_path, screened], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert (screened / "releases/1.0/baseline/__main__.py").is_file()

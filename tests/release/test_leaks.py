@@ -1,10 +1,15 @@
+import base64
+import shutil
 import subprocess
 
 import numpy as np
 
+from curator.people import merge_people
+from curator.project import ProjectFolder
+from curator.release.verify import check_files
 from curator.rules.spans import RATE
-from tests.release.corpora import accept, files_holding, manifest, rows_of, someone_in
-from tests.support import judge
+from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of, someone_in
+from tests.support import judge, put_clip, put_voice
 
 
 def test_a_merge_across_splits_stops_export_until_it_is_settled_and_marks_the_scores(release, root, cli):
@@ -82,3 +87,74 @@ def test_the_same_samples_under_two_people_count_as_one_person(root, cli):
         accept(root, f"{person}-own.wav", "en", person)
     accept(root, "C.wav", "en", "C")
     assert "has 3 people and needs 1 more; people who share a recording" in cli("export", "1.0", status=1).err
+
+
+def test_verify_fails_a_release_that_is_known_to_leak_wherever_it_is(release, root, cli, curator, tmp_path):
+    trained, tested = someone_in(release, "train")["person"], someone_in(release, "test")["person"]
+    published = shutil.copytree(release, tmp_path / "published")
+    cli("people", "merge", trained, tested)
+    marked = shutil.copytree(release, tmp_path / "marked")
+    shutil.rmtree(release / "scores")
+    for arguments in (["verify", release], ["verify", marked], ["-C", root, "verify", published]):
+        found = curator(*arguments, "--json", status=1).json()
+        assert not found["ok"] and f"{tested} (test)" in found["faults"][0]
+    cli("people", "unmerge", tested)
+    cli("verify", marked)
+
+
+def test_a_copy_that_screening_finds_later_fails_verify_at_once(release, root, cli):
+    trained, tested = someone_in(release, "train"), someone_in(release, "test")
+    cli("verify", release)
+    put_clip(root, "found.wav", "en", trained["person"], samples_of(root / "audio" / f"{tested['clip']}.wav") // 2)
+    cli("screen")
+    assert "One voice is in more than one split" in cli("verify", release, status=1).out
+
+
+def test_a_merge_during_export_stops_it_and_ties_nobody(screened, released_template, cli, monkeypatch):
+    people = [someone_in(released_template / "releases/1.0", split)["person"] for split in ("train", "test")]
+
+    def merge_then_check(*arguments, **options):
+        merge_people(ProjectFolder(screened), people[0], people[1:])
+        return check_files(*arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("curator.release.export.check_files", merge_then_check)
+        assert "merged or linked during the export" in cli("export", "1.0", status=1).err
+    assert not list((screened / "releases").iterdir())
+    cli("export", "1.0")
+    cli("verify", "1.0")
+
+
+def give_voices(root, rows, alike):
+    """Give every clip a voice print of its own, except those that sound `alike`."""
+    for clip in {row["clip"] for row in rows} | set(alike):
+        put_voice(root, clip, "shared" if clip in alike else clip)
+
+
+def test_people_who_sound_alike_share_a_split_until_they_are_told_apart(screened, released_template, cli):
+    usual = released_template / "releases/1.0"
+    pair = [someone_in(usual, split) for split in ("dev", "test")]
+    give_voices(screened, manifest(usual), [row["clip"] for row in pair])
+    cli("export", "1.0")
+    release = screened / "releases/1.0"
+    assert len({(row["split"], row["group"]) for each in pair for row in rows_of(release, each["name"])}) == 1
+    with ProjectFolder(screened).reading() as db:
+        vector = bytes(db.exec_driver_sql("SELECT vector FROM voice_prints").scalar())
+    assert not files_holding(release, vector[:16]) and not files_holding(release, base64.b64encode(vector[:15]))
+
+    cli("discard", "1.0", "--yes")
+    cli("people", "differ", *(row["person"] for row in pair))
+    cli("export", "1.0")
+    assert manifest(release) == manifest(usual)
+
+
+def test_a_new_voice_that_sounds_like_people_in_two_splits_waits(release, root, cli):
+    pair = [someone_in(release, split) for split in ("train", "test")]
+    new = accept(root, "new.wav", "en", "New")
+    cli("screen")
+    give_voices(root, manifest(release), [new, *(row["clip"] for row in pair)])
+    done = cli("export", "1.1")
+    assert "(new.wav): its speaker sounds like people in two splits" in done.out
+    assert "earlier releases have put them in different splits" in done.err
+    assert manifest(release.with_name("1.1")) == manifest(release)
+    assert "The splits may leak" in (release.with_name("1.1") / "DATASHEET.md").read_text("utf-8")

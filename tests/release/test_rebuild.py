@@ -4,6 +4,8 @@ import subprocess
 import pytest
 
 from curator.audio import wav
+from curator.catalog import clips
+from curator.project import ProjectFolder
 from tests.release.corpora import manifest
 from tests.support import noise
 
@@ -64,3 +66,13 @@ def test_nothing_is_written_when_no_source_is_found_or_the_release_is_damaged(id
     damaged = shutil.copytree(ids_only, tmp_path / "damaged")
     (damaged / "fingerprints.jsonl").write_text("")
     assert "fingerprints.jsonl has changed" in curator("rebuild", damaged, tmp_path / "out", status=1).err
+
+
+def test_a_project_that_was_moved_still_finds_the_originals_that_moved_with_it(screened, sources, curator, tmp_path):
+    mine = sources.rename(screened / "originals")
+    with ProjectFolder(screened).writing() as db:
+        for file in mine.iterdir():
+            clips.remember_file(db, clips.find_clip(db, file.name), file)
+    curator("-C", screened, "export", "1.0", "--no-audio", "--without", "fr")
+    moved = screened.rename(tmp_path / "renamed")
+    assert "5 identical." in curator("-C", moved, "rebuild", "1.0", tmp_path / "out").err
