@@ -97,9 +97,7 @@ class ListeningScreen(SoundScreen):
             (", .", "excerpt"), ("←→", "seek"), ("f", "flag"), ("x", "cut"), ("d", "zoom")
         )
         cuts = moving("cuts", panels.cut_lines, "Cuts")
-        cuts.border_subtitle = keys.hints(
-            ("[ ]", "step"), ("j", "jump"), ("t", "restore"), ("e", "edge"), ("< >", "nudge")
-        )
+        cuts.border_subtitle = keys.hints(("[ ] j", "choose"), ("t", "restore"), ("e < >", "nudge"))
         lists = Horizontal(moving("excerpts", panels.excerpt_lines, "Audition"), cuts, id="lists")
         yield Lines(self.paint_header, "header")
         yield Container(Vertical(sound, lists, id="main"), Container(*self.compose_side(), id="side"), id="body")

@@ -20,8 +20,8 @@ PICTURE = Path(__file__).parents[2] / "docs" / "review.svg"
 CLIPS = {
     "[ASMR] Lecture chuchotée (generated)": [
         Recipe("lecture", "fr", 120, "music", (0, 35)),
-        Recipe("lecture", "fr", 150, "voiced", (20, 45)),
-        Recipe("lecture", "fr", 210, "music", (110, 150)),
+        Recipe("conte", "fr", 150, "voiced", (20, 45)),
+        Recipe("histoire", "fr", 210, "music", (110, 150)),
     ],
     "Whispered ramble (generated)": [Recipe("ramble", "en", 130)],
     "ASMR susurros (generated)": [Recipe("susurros", "es", 130, "voiced")],
