@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from curator.audio.headers import Framing, tag_bytes
+from curator.audio.headers import Framing, loses_sync, tag_bytes
 from curator.audio.probe import Contents, Track
 from curator.audio.tools import Options, Run, running
 
@@ -88,8 +88,9 @@ def _declares_its_end(decoded: Decoded, packets: _Packets) -> bool:
 
 def _lost_at_the_end(decoded: Decoded, packets: _Packets) -> float:
     container, framing = decoded.contents.container, decoded.framing
-    # These never end early without a sign, and may keep the length of what they were copied from.
-    shows_a_cut = container == "flac" or (container == "mov" and not framing.is_fragmented) or framing.share_present
+    # These never lose their end without a sign, and may declare a parent's length or count what a decoder skips.
+    is_indexed = container == "mov" and not framing.is_fragmented
+    shows_a_cut = is_indexed or framing.share_present or container in {"flac", *_MEASURED_FROM_THE_END}
     if shows_a_cut and not _complained(decoded):
         return 0
     return max(0, (decoded.contents.seconds or 0) - max(packets.file_end, decoded.seconds))
@@ -100,7 +101,7 @@ def _lost_inside(decoded: Decoded, packets: _Packets) -> float:
     if _has_comfort_noise(decoded.track) or not packets.durations:
         return 0
     losses = [0.0 if "pcm" in decoded.track.codec else packets.blank]
-    if complained or container in _WITHOUT_PAUSES:
+    if complained or container in _WITHOUT_PAUSES or loses_sync(decoded.path):
         losses.append(packets.last - packets.first - decoded.seconds)
         losses.append(decoded.run.failed_packets * packets.durations.most_common(1)[0][0])
     if complained and container in _BARE_STREAMS and decoded.contents.seconds is None and packets.frame_bytes:

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -23,6 +24,7 @@ _ID3 = re.compile(rb"ID3[\x02-\x04]\0.([\0-\x7f]{4})", re.DOTALL)
 _OGG_PAGE = b"OggS\0"
 _OGG_FIRST_PAGE = re.compile(rb"OggS\0\x02\0{8}.{12}\x01(.)", re.DOTALL)  # holds one packet, which names the codec
 _OGG_KIND = re.compile(rb"OpusHead..|\x01vorbis.{9}|.*", re.DOTALL)  # that packet as far as its channels and rate
+_TRANSPORT_PACKETS = (0, 188), (4, 192)  # the place of the sync byte and the size, without and with a time code
 _SCAN_BYTES = 1 << 22
 _OGG_HEADER_BYTES, _OGG_PAGE_BYTES = 27, 65_307
 
@@ -89,7 +91,7 @@ def read_framing(path: Path) -> Framing:
             return Framing(is_torn=_ends_inside_a_page(data), parts=_chained_parts(path))
         if start[4:8] == b"ftyp":
             return _of_boxes(data)
-        for first, size in (0, 188), (4, 192):  # a transport stream's packets, without and with a time code
+        for first, size in _TRANSPORT_PACKETS:
             if start[first::size] == b"GGG":
                 return Framing(is_torn=len(data) % size > 0)
     return Framing()
@@ -110,6 +112,17 @@ def tag_bytes(path: Path) -> int:
         total = sum(byte << shift for size in sizes for byte, shift in zip(size, (21, 14, 7, 0), strict=True))
         footer = data.rfind(b"APETAGEX", max(0, len(data) - 160), len(data) - 8)
         return total + (struct.unpack_from("<I", data, footer + 12)[0] if footer >= 0 else 0)
+
+
+def loses_sync(path: Path) -> bool:
+    """Say whether a transport stream has bytes that are no packets, which FFmpeg may skip without a word."""
+    with path.open("rb") as stream:
+        start = stream.read(400)
+        for first, size in _TRANSPORT_PACKETS:
+            if start[first::size] == b"GGG":
+                stream.seek(0)
+                return any(block[first::size].strip(b"G") for block in iter(partial(stream.read, size * 4_096), b""))
+    return False
 
 
 def _of_chunks(data: mmap.mmap, chunks: _Chunks) -> Framing:
@@ -175,15 +188,18 @@ def _ends_inside_a_page(data: mmap.mmap) -> bool:
 
 def _chained_parts(path: Path) -> tuple[range, ...]:
     """FFmpeg stops, or keeps the old layout, where a chain goes on with another codec, rate or number of channels."""
-    links, size, page_end = [], path.stat().st_size, None
+    links: list[tuple[object, int]] = []  # each one's kind, and its first byte
+    size, page_end = path.stat().st_size, None
     with path.open("rb") as stream:
         for offset in range(0, size, _SCAN_BYTES):
             stream.seek(offset)
             data = stream.read(_SCAN_BYTES + 512)
             for page in _OGG_FIRST_PAGE.finditer(data, 0, _SCAN_BYTES + _OGG_HEADER_BYTES):
                 packet = data[page.end() : page.end() + ord(page[1])]
-                if offset + page.start() != page_end:  # else it is one more stream of the same link
+                if offset + page.start() != page_end:
                     links.append((_OGG_KIND.findall(packet)[0], offset + page.start()))
+                else:  # a link of several streams, such as a video, is like no other
+                    links[-1] = (page_end, links[-1][1])
                 page_end = offset + page.end() + len(packet)
     starts = [next(group)[1] for _, group in groupby(links, key=lambda link: link[0])]
     return tuple(range(start, end) for start, end in pairwise([*starts, size])) if len(starts) > 1 else ()

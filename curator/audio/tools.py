@@ -24,7 +24,8 @@ _RESAMPLING = re.compile(r"ch:(\d+) chl:.* -> ch:(\d+) ")
 _DAMAGE_WARNING = re.compile(r"corrupt|mismatch")
 _FAILED_PACKET = re.compile(r"Error while decoding stream|Error submitting packet to decoder|Decoding error")
 _TORN_END = re.compile(r"File ended prematurely|partial file|incomplete frame")
-_HARMLESS = re.compile(r"non monotonically increasing dts|Error parsing Opus packet header")
+# Said of whole files: by the output's muxer, at the end of an Opus stream, and on measuring a chained Ogg file.
+_HARMLESS = re.compile(r"non monotonically increasing dts|Error parsing Opus packet header|create or replace stream")
 _STOPPED_BY_SIGNAL = 255
 _INPUT = "INPUT"  # stands for the address in ffmpeg-python, which fails on a name that is not UTF-8
 

@@ -7,9 +7,12 @@ import subprocess
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from curator.audio import wav
 from curator.audio.convert import convert
+from curator.audio.headers import read_framing
 from curator.errors import CuratorError
 from tests.intake import matrix
 from tests.intake.recordings import cut, encode, write_wav
@@ -71,6 +74,30 @@ def test_whole_files_are_taken_and_damaged_ones_refused(formats, sound_of, name,
             sound_of(path)
 
 
+def test_a_hole_between_a_transport_streams_packets_is_refused(formats, sound_of, tmp_path):
+    data = matrix.make(formats, "aac.ts", "whole").read_bytes()
+    packets = [data[at : at + 188] for at in range(0, len(data), 188)]
+    # From one start of a payload to another with the same continuity counter, ffmpeg notices nothing.
+    starts = [number for number, packet in enumerate(packets) if packet[1:3] == b"\x41\x00"]
+    pairs = ((a, b) for a in starts[1:] for b in starts[:-1] if b > a + 120)
+    first, last = next((a, b) for a, b in pairs if packets[a][3] % 16 == packets[b][3] % 16)
+    with pytest.raises(CuratorError, match="cut short or damaged"):
+        sound_of(joined(tmp_path / "a.ts", *packets[:first], bytes(188 * (last - first)), *packets[last:]))
+
+
+SIGNATURES = [b"RIFFsizeWAVE", b"RF64sizeWAVE", b"FORMsizeAIFF", b"caff", b"riff.\x91", b".snd", b"sizeftyp", b"OggS\0"]
+PIECES = [b"fmt ", b"data", b"ds64", b"SSND", b"moof", b"OggS\0\x02", bytes(4), b"\xff" * 4, b"\x01" * 9_000]
+
+
+@given(st.sampled_from(SIGNATURES), st.lists(st.sampled_from(PIECES) | st.binary(max_size=4)))
+def test_any_header_gives_a_framing_or_a_message(formats, signature, pieces):
+    try:
+        share = read_framing(joined(formats / "any", signature, *pieces)).share_present
+        assert share is None or 0 < share <= 1
+    except CuratorError as error:
+        assert error.hint
+
+
 def test_a_flac_cut_by_copying_is_whole_and_one_cut_by_bytes_is_not(voice, sound_of, tmp_path):
     whole = encode("-i", voice, tmp_path / "whole.flac")
     assert seconds(sound_of(encode("-ss", 3, "-t", 4, "-i", whole, "-c", "copy", tmp_path / "piece.flac"))) == 4
@@ -90,6 +117,18 @@ def test_a_phones_amr_with_pauses_is_whole(sound_of, tmp_path):
 def test_a_chained_stream_is_read_to_its_end(voice, sound_of, tmp_path, second):
     links = encode("-i", voice, tmp_path / "1.ogg"), encode("-i", voice, *second.split(), tmp_path / "2.ogg")
     assert seconds(sound_of(joined(tmp_path / "chain.ogg", *links))) == 24
+
+
+def test_an_opus_file_with_a_long_pre_skip_is_whole(voice, sound_of, tmp_path):
+    data = bytearray(encode("-i", voice, "-compression_level", 0, tmp_path / "a.opus").read_bytes())
+    struct.pack_into("<H", data, data.index(b"OpusHead") + 10, 60_000)
+    data[22:26], checksum = bytes(4), 0
+    for byte in data[: data.index(b"OggS", 4)]:
+        checksum ^= byte << 24
+        for _ in range(8):
+            checksum = (checksum << 1 ^ 0x04C11DB7 * (checksum >> 31)) & 0xFFFFFFFF
+    struct.pack_into("<I", data, 22, checksum)
+    assert seconds(sound_of(joined(tmp_path / "a.opus", bytes(data)))) == 12 - 60_000 / 48_000
 
 
 def test_a_large_tag_between_joined_mp3s_is_no_hole(voice, sound_of, tmp_path):
