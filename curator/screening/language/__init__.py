@@ -1,0 +1,1 @@
+"""Hear which language is spoken, stretch by stretch."""
