@@ -13,7 +13,7 @@ from curator.project import ProjectFolder, find_root
 from curator.reporting import Failure, Reporter
 from curator.review import auditors
 from curator.rules.permissions import Permission
-from curator.rules.records import Auditor, Clip, Person
+from curator.rules.records import Auditor, Clip, Person, Transcript
 from curator.rules.verdicts import Verdict, latest
 from curator.text import counted
 
@@ -236,6 +236,14 @@ class Project:
         from curator.screening.similar import tell_apart
 
         tell_apart(self._open(), person, other)
+
+    def transcribe(self, *, model: str | None = None) -> Mapping[str, Sequence[Transcript]]:
+        """Write the machine transcripts that accepted clips lack, and return all of them by clip id."""
+        from curator.screening.transcripts.stage import transcribe
+
+        transcribed = transcribe(self._open(), model=model, reporter=self._reporter)
+        _raise_for(transcribed.failures)
+        return transcribed.transcripts
 
     def export(
         self,

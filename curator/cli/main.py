@@ -29,7 +29,7 @@ SECTIONS = {
         "adjudicate": "review",
     },
     "Look": dict.fromkeys(["status", "list", "query"], "reports"),
-    "Publish": dict.fromkeys(["export", "verify", "rebuild", "discard"], "release"),
+    "Publish": {"transcribe": "transcribe"} | dict.fromkeys(["export", "verify", "rebuild", "discard"], "release"),
     "Score": dict.fromkeys(["baseline", "predict", "score"], "baseline"),
     "Look after": {
         "people": "people",

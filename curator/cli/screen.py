@@ -11,6 +11,7 @@ import click
 from curator.cli.context import open_project
 from curator.cli.output import json_option, print_json_lines, print_line, print_table
 from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
+from curator.cli.transcribe import model_option, print_transcripts, transcript_json
 from curator.text import clock, counted
 
 if TYPE_CHECKING:
@@ -89,24 +90,35 @@ def _cells(screening: "Screening", copies: Sequence[str]) -> list[str | None]:
     metavar="[OUT]",
     help="Also draw each spectrogram and timeline, in the current folder, a named one, or a .png, .pdf or .svg file.",
 )
-def inspect(files: tuple[str, ...], as_json: bool, plot: str | None) -> None:
+@click.option("--transcribe", is_flag=True, help="Also write a machine transcript of the whisper.")
+@model_option
+def inspect(files: tuple[str, ...], as_json: bool, plot: str | None, transcribe: bool, model: str | None) -> None:
     """Show the whisper, language, faults and proposed cuts of any audio or video file.
 
     It needs no project. The language and voice checks each download a model once, and are skipped without it.
     """
     from curator.screening.inspection import inspect_files
+    from curator.screening.transcripts.files import transcribe_files
+    from curator.screening.transcripts.models import named_model, transcript_model
 
     if plot and Path(plot).is_file() and Path(plot).suffix.lower() not in PICTURE_SUFFIXES:
         files, plot = (plot, *files), "."  # `--plot FILE`: a recording, not where to draw
     if not files:
         raise click.UsageError("Name at least one audio or video file.")
-    pictures = _pictures(files, plot)
-    outcome = inspect_files(files, pictures, TerminalReporter())
-    for file, picture, measured in zip(files, pictures, outcome.screenings, strict=True):
+    if model and not transcribe:
+        raise click.UsageError("--model names the model of --transcribe: give both.")
+    pictures, reporter = _pictures(files, plot), TerminalReporter()
+    writer = transcript_model(named_model(model), reporter) if transcribe else None
+    outcome = inspect_files(files, pictures, reporter)
+    texts = transcribe_files(files, outcome.screenings, writer, reporter) if writer else [[]] * len(files)
+    for file, picture, measured, transcripts in zip(files, pictures, outcome.screenings, texts, strict=True):
         if measured and as_json:
-            print_json_lines([{"file": file, **_as_json(measured)}])
+            utterances = {"utterances": list(map(transcript_json, transcripts))} if transcribe else {}
+            print_json_lines([{"file": file, **_as_json(measured), **utterances}])
         elif measured:
             _print_timeline(file, measured)
+            if transcribe:
+                print_transcripts(transcripts)
         if measured and picture:
             say(f"Drew {picture}")
     fail_if_any(outcome.failures)

@@ -78,3 +78,16 @@ class Auditor:
 
     name: str  # folded
     added_at: str | None  # None for the first two, who just start
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """What a model wrote for one utterance. Nobody has checked it."""
+
+    start: int  # in samples
+    end: int
+    text: str | None  # None where no words could be trusted
+    confidence: float | None  # from 0 to 1; it ranks transcripts, and is not the chance that one is right
+    language: str
+    model: str
+    revision: str  # of the model: its commit, or the hash of its weights

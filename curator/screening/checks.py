@@ -18,6 +18,10 @@ SKIP_VARIABLE = "CURATOR_SKIP_CHECKS"
 WITHOUT_A_MODEL = tuple(name for name, analysis in ANALYSES.items() if not analysis.model)
 
 
+def turned_off(check: str) -> bool:
+    return check in os.environ.get(SKIP_VARIABLE, "").replace(",", " ").lower().split()
+
+
 class Models:
     """Finds each analysis's model once, when it is first wanted, and says once why one is missing."""
 
@@ -27,12 +31,11 @@ class Models:
         self._reporter = reporter
 
     def find(self, names: Collection[str]) -> None:
-        turned_off = os.environ.get(SKIP_VARIABLE, "").replace(",", " ").lower().split()
         for name, analysis in ANALYSES.items():
             if name not in names or name in self.found or name in self.skipped:
                 continue
             try:
-                if analysis.model and name in turned_off:
+                if analysis.model and turned_off(name):
                     raise ModelUnavailable(f"{SKIP_VARIABLE} names it.", "Run `curator screen` without that to add it.")
                 self.found[name] = analysis.model(self._reporter) if analysis.model else None
             except ModelUnavailable as error:

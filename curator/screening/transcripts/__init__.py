@@ -1,0 +1,1 @@
+"""Machine transcripts of utterances, and captions for auditors."""
