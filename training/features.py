@@ -6,15 +6,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from curator.audio.spectrum import BIN_HERTZ, HOP, STEP, WINDOW
-from curator.rules.spans import RATE
 from curator.screening.detector import FINE_BINS
 
-MEL_BANDS = 48
+MEL_BANDS = 64
 FRAMES_A_STEP = STEP // HOP
 PITCH_RANGES_HERTZ = ((60, 700), (60, 1600), (900, 3000))
-TONE_EDGES_HERTZ = (0, 70, 130, 220, 350, 550, 850, 1300, 1900, 2800, 4000)
 PITCH_FEATURES = len(PITCH_RANGES_HERTZ) + 1
-TONE_FEATURES = 6 * (len(TONE_EDGES_HERTZ) - 1)
+TONE_VIEWS = 3
 _PITCH_BINS, _LAGS = 128, 64
 _TINY = 1e-18
 
@@ -47,41 +45,40 @@ def _shifted(values: Tensor, steps: int) -> tuple[Tensor, Tensor]:
     )
 
 
-def _spread(values: Tensor, steps: int) -> Tensor:
-    before, after = _shifted(values, steps)
-    return (before + values + after) * (1 / 3)
+def spectra(samples: Tensor) -> tuple[Tensor, Tensor]:
+    """Return for a batch what screening gives the detector: `spectrogram` and `fine_spectrogram`."""
+
+    def magnitudes(frames: Tensor, bins: int) -> Tensor:
+        window = torch.hann_window(frames.shape[2], periodic=False, device=frames.device)
+        return torch.fft.rfft(frames * window, norm="forward")[..., :bins].abs()
+
+    overlapping = functional.pad(samples, (HOP, 0)).unfold(1, WINDOW, HOP)
+    return magnitudes(overlapping, HOP), magnitudes(samples.unflatten(1, (-1, STEP)), FINE_BINS)
 
 
 class Features(nn.Module):
-    """Turn magnitudes into a mel spectrogram, measures of pitch and measures of held tones, all free of level."""
+    """Turn magnitudes into a mel spectrogram, measures of pitch and views of held tones, all free of level."""
 
     mel: Tensor
     combs: Tensor
-    tone_bands: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        band = np.digitize(np.arange(FINE_BINS) * RATE / STEP, TONE_EDGES_HERTZ) - 1
-        members = np.eye(len(TONE_EDGES_HERTZ) - 1)[band]
-        tables = {
-            "mel": _mel_filters(),
-            "combs": np.hstack([_pitch_combs(*limits) for limits in PITCH_RANGES_HERTZ]),
-            "tone_bands": members / np.sqrt(members.sum(axis=0)),
-        }
+        tables = {"mel": _mel_filters(), "combs": np.hstack([_pitch_combs(*limits) for limits in PITCH_RANGES_HERTZ])}
         for name, table in tables.items():
             self.register_buffer(name, torch.tensor(table, dtype=torch.float32))
 
     def forward(self, coarse: Tensor, fine: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Take (batch, time, bin) and return three of (batch, channel, time)."""
+        """Take two of (batch, time, bin). The mel spectrogram and the pitch are (batch, channel, time)."""
         bands = (coarse * coarse) @ self.mel
-        level = bands[:, :, 4:].sum(2).reshape(coarse.shape[0], 1, -1, FRAMES_A_STEP).mean(3)
+        level = bands[:, :, 6:].sum(2).reshape(coarse.shape[0], 1, -1, FRAMES_A_STEP).mean(3)
         nearby = functional.max_pool1d(torch.log(level + _TINY), 17, 1, 8)
         reference = torch.exp(mean_over_time(nearby, 2)).transpose(1, 2)
         each_frame = reference.expand(-1, -1, FRAMES_A_STEP).reshape(coarse.shape[0], -1, 1)
-        mel = torch.log(bands / each_frame + 3e-7) * 0.25 + 2
+        mel = torch.log(bands / each_frame + 1e-7) * 0.25 + 2
         pitch = self._pitch(coarse[:, :, :_PITCH_BINS] * torch.rsqrt(each_frame))
         tones = self._tones(fine * fine * (STEP / WINDOW / reference))
-        return mel.transpose(1, 2), pitch.transpose(1, 2), tones.transpose(1, 2)
+        return mel.transpose(1, 2), pitch.transpose(1, 2), tones
 
     def _pitch(self, spectrum: Tensor) -> Tensor:
         # Music's harmonics hold still and a voice's move, so one measure looks only at what has changed.
@@ -91,18 +88,10 @@ class Features(nn.Module):
         return 4 * scores[..., :-1].amax(3) / (scores[..., -1] + 0.01) - 1
 
     def _tones(self, power: Tensor) -> Tensor:
-        level = torch.log(power + 1e-6)
-        neighbours = functional.conv2d(
-            functional.pad(level[:, None], (10, 10, 0, 0), mode="replicate"), torch.full((1, 1, 1, 21), 1 / 21)
-        )
-        peak = level - neighbours[:, 0]
-        before, after = _shifted(peak, 1)
-        held = torch.relu(torch.minimum(torch.minimum(before, after), peak) - 0.8)
-        half_second = (before + peak + after) * (1 / 3)
-        second = _spread(half_second, 3)
-        lasting = _spread(second, 9)
-        passing = torch.relu(half_second - torch.relu(lasting) * 1.5 - 1.6)
-        kinds = (torch.relu(peak - 2.4), held, torch.relu(second - 1.1), torch.relu(lasting - 0.8), passing)
-        counts = [torch.log(kind @ self.tone_bands * 8 + 1) for kind in kinds]
-        loudness = torch.log((power * held) @ self.tone_bands * 3e4 + 1) * 0.25
-        return torch.cat([*counts, loudness], 2)
+        """Return (batch, view, time, bin): the level, how far it stands over its neighbours, and that over a second."""
+        level = torch.log(power + 1e-7)[:, None]
+        coarse = functional.avg_pool2d(level, (1, 8))
+        around = functional.avg_pool2d(coarse, (1, 3), 1, (0, 1), count_include_pad=False)
+        peak = level - functional.interpolate(around, scale_factor=(1, 8))
+        lasting = functional.avg_pool2d(peak, (7, 1), 1, (3, 0), count_include_pad=False)
+        return torch.cat([level * 0.2 + 2, peak * 0.5, lasting], 1)

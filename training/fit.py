@@ -1,93 +1,67 @@
-"""Fit the network, score it on scenes from held-out recordings, and export it."""
-
-import math
-import warnings
-from pathlib import Path
+"""Fit the network to an endless stream of scenes, and score it on scenes from held-out recordings."""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from curator.audio.spectrum import HOP
-from curator.files import replacing
-from curator.progress import say
-from curator.screening.detector import FINE_BINS
-from training.examples import Examples
-from training.features import FRAMES_A_STEP, MEL_BANDS
-from training.network import Detector, Network
-from training.scenes import IGNORED, NO_SPEECH, VOICED, WHISPER
+from curator.reporting import Reporter
+from training.features import MEL_BANDS, spectra
+from training.network import Detector
+from training.scenes import Mixer
+from training.stems import IGNORED, NO_SPEECH, VOICED, WHISPER
 
-BATCH = 32
-INPUTS = ("mel", "pitch", "tones")
+LEARNING_RATE, WEIGHT_DECAY = 3e-3, 0.08
+SCORED_BATCHES = 8
 
 
 def _disturbed(mel: Tensor) -> Tensor:
-    """Recolour, stretch and partly hide each spectrogram, so that none is seen twice."""
-    count, bands = len(mel), torch.arange(MEL_BANDS)[None, :, None]
-    source = (bands + (torch.rand(count, 1, 1) - 0.5) * 3).clamp(0, MEL_BANDS - 1.001)
+    """Shift each spectrogram, change its contrast and hide some bands, so that no one cue is leaned on."""
+    bands = torch.arange(MEL_BANDS, device=mel.device)[None, :, None]
+    shift, middle, width, contrast = torch.rand(4, len(mel), 1, 1, device=mel.device)
+    source = (bands + (shift - 0.5) * 3).clamp(0, MEL_BANDS - 1.001)
     below = source.long().expand_as(mel)
     mel = torch.lerp(mel.gather(1, below), mel.gather(1, below + 1), source.frac())
     mean = mel.mean(2, keepdim=True)
-    hidden = (bands - torch.randint(MEL_BANDS, (count, 1, 1))).abs() < torch.randint(-3, 5, (count, 1, 1))
-    contrast = (0.8 + 0.4 * torch.rand(count, 1, 1)) * ~hidden
-    tint = functional.interpolate(torch.randn(count, 1, 7), MEL_BANDS, mode="linear").transpose(1, 2)
-    return mean + (mel - mean) * contrast + 0.15 * tint
+    hidden = (bands - middle * MEL_BANDS).abs() < width * 10 - 4
+    return mean + (mel - mean) * (0.8 + 0.4 * contrast) * ~hidden
 
 
 def _loss(logits: Tensor, speech: Tensor, music: Tensor) -> Tensor:
     spoken = functional.cross_entropy(logits[:, :3], speech, ignore_index=IGNORED, label_smoothing=0.02)
-    known = music != IGNORED
-    return spoken + 0.7 * functional.binary_cross_entropy_with_logits(logits[:, 3][known], music[known] * 0.98 + 0.01)
+    playing = functional.binary_cross_entropy_with_logits(logits[:, 3], music * 0.98 + 0.01, weight=music != IGNORED)
+    return spoken + 0.7 * playing
 
 
-def fit(learned: Examples, held_out: Examples, epochs: int) -> Network:
-    network = Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    count = len(learned["mel"])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.08, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, total_steps=epochs * math.ceil(count / BATCH), pct_start=0.1
-    )
-    halved = torch.cpu._is_avx512_bf16_supported()
-    for epoch in range(1, epochs + 1):
-        network.train()
-        for rows in torch.randperm(count).split(BATCH):
-            mel, pitch, tones = (learned[name][rows].float() for name in INPUTS)
-            mel = _disturbed(mel)
-            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
-                logits = network(mel, pitch, tones)
-            optimiser.zero_grad()
-            _loss(logits.float(), learned["speech"][rows], learned["music"][rows]).backward()
-            optimiser.step()
-            schedule.step()
-        say(f"Epoch {epoch} of {epochs}, on held-out scenes: {_report(network.eval(), held_out)}")
-    return network
+def fit(detector: Detector, mixer: Mixer, updates: int, reporter: Reporter) -> None:
+    network = detector.network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=updates, pct_start=0.06)
+    for _ in reporter.track(range(updates), "Learning", updates):
+        scenes = mixer.batch()
+        mel, pitch, tones = detector.features(*spectra(scenes.samples))
+        with torch.autocast(mel.device.type, torch.bfloat16, enabled=mel.is_cuda):
+            logits = network(_disturbed(mel), pitch, tones)
+        optimiser.zero_grad()
+        _loss(logits.float(), scenes.speech, scenes.music).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2)
+        optimiser.step()
+        schedule.step()
 
 
 @torch.no_grad()
-def _report(network: Network, examples: Examples) -> str:
-    batches = zip(*(examples[name].split(BATCH) for name in INPUTS), strict=True)
-    logits = torch.cat([network(*(part.float() for part in batch)) for batch in batches])
-    whisper, music = logits[:, :3].argmax(1) == WHISPER, logits[:, 3] > 0
+def score(detector: Detector, mixer: Mixer) -> dict[str, float]:
+    """Return shares of steps, each of those that have the label."""
+    detector.eval()
+    batches = (mixer.batch() for _ in range(SCORED_BATCHES))
+    judged = [(detector(*spectra(scenes.samples)), scenes.speech, scenes.music) for scenes in batches]
+    probabilities, speech, playing = (torch.cat(parts) for parts in zip(*judged, strict=True))
+    whisper, voiced, music = (probabilities > 0.5).unbind(2)
     shares = {
-        "whisper found": whisper[examples["speech"] == WHISPER],
-        "voiced called whisper": whisper[examples["speech"] == VOICED],
-        "other called whisper": whisper[examples["speech"] == NO_SPEECH],
-        "music found": music[examples["music"] == 1],
-        "music imagined": music[examples["music"] == 0],
+        "whisper found": whisper[speech == WHISPER],
+        "voiced found": voiced[speech == VOICED],
+        "voiced called whisper": whisper[speech == VOICED],
+        "other called whisper": whisper[speech == NO_SPEECH],
+        "music found": music[playing == 1],
+        "music imagined": music[playing == 0],
     }
-    return ", ".join(f"{name} {steps.float().mean():.1%}" for name, steps in shares.items())
-
-
-def export(network: Network, path: Path) -> None:
-    example = (torch.rand(1, 64 * FRAMES_A_STEP, HOP), torch.rand(1, 64, FINE_BINS))
-    with replacing(path) as scratch, warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            Detector(network).eval(),
-            example,
-            str(scratch),
-            input_names=["coarse", "fine"],
-            output_names=["probabilities"],
-            dynamic_axes={"coarse": {1: "frames"}, "fine": {1: "steps"}, "probabilities": {1: "steps"}},
-            opset_version=18,
-            dynamo=False,
-        )
+    return {name: steps.float().mean().item() for name, steps in shares.items()}

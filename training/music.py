@@ -1,11 +1,11 @@
-"""Generate background music: pads, keys, plucked strings and bells, on random chords."""
+"""Generate background music: pads, keys, plucked strings, bells, bass and drums, on random chords."""
 
 import numpy as np
 from numpy.random import Generator
 
 from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
-from training import signals, sounds
+from training import signals
 from training.signals import add_at, between, gain, unit
 
 SCALES = ((0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10), (0, 2, 4, 7, 9))
@@ -36,22 +36,54 @@ class _Instrument:
         return np.asarray(tone, np.float32)
 
 
+class _Synthesiser(_Instrument):
+    """Several detuned copies of one rich wave, as in most ambient music."""
+
+    def __init__(self, rng: Generator, sustained: bool) -> None:
+        super().__init__(rng, sustained)
+        self.spectrum = gain(rng.normal(0, 4, 40)) / np.arange(1, 41) ** rng.uniform(0.7, 2.2)
+        self.detuning = 1 + rng.normal(0, between(rng, 0.0005, 0.008), rng.integers(1, 5))
+
+    def note(self, hertz: float, seconds: float) -> Floats:
+        time = np.arange(int(seconds * RATE), dtype=np.float32) / RATE
+        wave = np.fft.irfft(np.r_[0, self.spectrum[: int(7000 / hertz)]], 4096).astype(np.float32)
+        cycles = hertz * (time + float(self.vibrato / self.rate / 6) * np.sin(2 * np.pi * self.rate * time))
+        tone = sum(wave[((cycles + 99) * float(4096 * ratio)).astype(int) & 4095] for ratio in self.detuning)
+        return tone * np.exp(-time / self.decay) * np.minimum(np.minimum(time, time[::-1]) / self.attack, 1)
+
+
+def _instrument(rng: Generator, sustained: bool) -> _Instrument:
+    return (_Synthesiser if rng.random() < 0.5 else _Instrument)(rng, sustained)
+
+
+def _drums(rng: Generator, length: int, beat: float) -> Floats:
+    track, time = np.zeros(length, np.float32), np.arange(RATE // 3) / RATE
+    kick = np.sin(2 * np.pi * between(rng, 40, 80) * (time - 0.04 * np.exp(-time / 0.03))) * np.exp(-time / 0.08)
+    snare, hat = (signals.filtered(signals.hiss(rng, len(time)), signals.high_pass(low, 2)) for low in (300, 5000))
+    for drum in (kick * 3, snare * np.exp(-time / 0.04), hat * np.exp(-time / 0.015)):
+        pattern, level = rng.random(8) < rng.uniform(0.15, 0.8), gain(rng.normal(0, 5))
+        for count, start in enumerate(np.arange(0, length, beat / 2 * RATE)):
+            add_at(track, int(start), drum * level * pattern[count % 8])
+    return track
+
+
 def compose(rng: Generator, length: int) -> Floats:
     scale, tonic, beat = SCALES[rng.integers(len(SCALES))], between(rng, 65, 200), between(rng, 0.25, 1.2)
 
     def hertz(degree: int | np.integer) -> float:
         return float(tonic * 2 ** (degree // len(scale) + scale[degree % len(scale)] / 12))
 
-    pad, melody = np.zeros(length, np.float32), np.zeros(length, np.float32)
+    pad, melody, bass = np.zeros((3, length), np.float32)
     parts = rng.choice(["pad", "melody", "both"])
     if parts != "melody":
-        instrument, bar = _Instrument(rng, sustained=rng.random() < 0.7), min(beat * rng.choice([4, 8]), 7)
+        instrument, bar = _instrument(rng, sustained=rng.random() < 0.7), min(beat * rng.choice([4, 8]), 7)
         for start in np.arange(-rng.random() * bar, length / RATE, bar):
             root = rng.integers(0, 9)
+            add_at(bass, int(start * RATE), instrument.note(hertz(root) / 2, bar))
             for interval in rng.choice([0, 2, 4, 6, 7, 9, 11], rng.integers(2, 5), replace=False):
                 add_at(pad, int(start * RATE), instrument.note(hertz(root + interval), bar + instrument.attack))
     if parts != "pad":
-        instrument, degree, start = _Instrument(rng, sustained=rng.random() < 0.2), rng.integers(5, 18), -rng.random()
+        instrument, degree, start = _instrument(rng, sustained=rng.random() < 0.2), rng.integers(5, 18), -rng.random()
         while start < length / RATE:
             held = beat * rng.choice([0.5, 1, 1, 2])
             degree = np.clip(degree + rng.integers(-3, 4), 3, 20)
@@ -59,6 +91,7 @@ def compose(rng: Generator, length: int) -> Floats:
             add_at(melody, int(start * RATE), note * gain(rng.normal(0, 3)))
             start += held
     piece = unit(unit(pad) + unit(melody) * gain(rng.normal(0, 5)))
-    if rng.random() < 0.2:
-        piece += unit(sounds.taps(rng, length)) * gain(rng.uniform(-15, -3))
+    piece += unit(bass) * gain(rng.uniform(-25, 4))
+    if rng.random() < 0.3:
+        piece += unit(_drums(rng, length, beat)) * gain(rng.uniform(-15, 3))
     return signals.reverberant(rng, piece, between(rng, 0.4, 3), rng.uniform(-12, 8))

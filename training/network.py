@@ -3,13 +3,17 @@
 import torch
 from torch import Tensor, nn
 
-from training.features import MEL_BANDS, PITCH_FEATURES, TONE_FEATURES, Features, mean_over_time
+from training.features import FRAMES_A_STEP, MEL_BANDS, PITCH_FEATURES, TONE_VIEWS, Features, mean_over_time
 
-WIDTH, MUSIC_WIDTH = 96, 48
+WIDTH, MUSIC_WIDTH = 128, 64
+_TONE_BANDS = 8
 
 
-def _plane(inputs: int, outputs: int, size: int, stride: tuple[int, int]) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
+def _plane(
+    inputs: int, outputs: int, size: tuple[int, int], stride: tuple[int, int], dilation: tuple[int, int] = (1, 1)
+) -> nn.Module:
+    padding = (size[0] // 2 * dilation[0], size[1] // 2 * dilation[1])
+    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
@@ -20,15 +24,15 @@ def _line(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: i
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
-class _Context(nn.Module):
-    def __init__(self, width: int, dilations: tuple[int, ...]) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList(_line(width, width, dilation=dilation) for dilation in dilations)
-
+class _Residual(nn.ModuleList):
     def forward(self, values: Tensor) -> Tensor:
-        for layer in self.layers:
+        for layer in self:
             values = values + layer(values)
         return values
+
+
+def _context(width: int, dilations: tuple[int, ...]) -> nn.Module:
+    return _Residual(nn.Sequential(_line(width, width, dilation=gap), nn.Dropout(0.1)) for gap in dilations)
 
 
 class Network(nn.Module):
@@ -36,26 +40,40 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.formants = nn.Sequential(_plane(2, 16, 5, (2, 2)), _plane(16, 32, 3, (2, 1)), _plane(32, 32, 3, (2, 2)))
+        self.formants = nn.Sequential(  # over (band, frame)
+            _plane(2, 32, (5, 3), (2, 1)),
+            _plane(32, 32, (3, 3), (1, 2)),
+            _plane(32, 48, (3, 3), (2, 1)),
+            _Residual(_plane(48, 48, (3, 3), (1, 1)) for _ in range(2)),
+            _plane(48, 64, (3, 3), (2, 2)),
+            _Residual(_plane(64, 64, (3, 3), (1, 1)) for _ in range(3)),
+        )
         self.pitch = _line(PITCH_FEATURES, 16, 8, 4)
         self.syllables = nn.Sequential(
-            _line(32 * MEL_BANDS // 8 + 16, WIDTH, 1), _Context(WIDTH, (1, 2)), _line(WIDTH, WIDTH, 4, 2)
+            _line(64 * MEL_BANDS // 8 + 16, WIDTH, 1), _context(WIDTH, (1, 2, 4)), _line(WIDTH, WIDTH, 4, 2)
         )
-        self.tones = _line(TONE_FEATURES, MUSIC_WIDTH)
+        self.notes = nn.Sequential(  # over (step, bin); the same at every pitch, so that no tune is learned by heart
+            _plane(TONE_VIEWS, 16, (3, 5), (1, 2)),
+            nn.MaxPool2d((1, 2)),
+            _plane(16, 32, (3, 3), (1, 2)),
+            _plane(32, 32, (3, 3), (1, 2), dilation=(3, 1)),
+            nn.AvgPool2d((1, 40 // _TONE_BANDS)),
+        )
+        self.tones = _line(32 * _TONE_BANDS, MUSIC_WIDTH, 1)
         self.tones_for_speech = _line(MUSIC_WIDTH, WIDTH, 1)
         self.syllables_for_music = _line(WIDTH, 16, 1)
-        self.speech = nn.Sequential(_Context(WIDTH, (1, 2, 4)), nn.Conv2d(WIDTH, 3, 1))
+        self.speech = nn.Sequential(_context(WIDTH, (1, 2, 4, 8, 1)), nn.Conv2d(WIDTH, 3, 1))
         self.music = nn.Sequential(
-            _line(MUSIC_WIDTH + 16, MUSIC_WIDTH), _Context(MUSIC_WIDTH, (2, 4, 8)), nn.Conv2d(MUSIC_WIDTH, 1, 1)
+            _line(MUSIC_WIDTH + 16, MUSIC_WIDTH), _context(MUSIC_WIDTH, (2, 4, 8, 1)), nn.Conv2d(MUSIC_WIDTH, 1, 1)
         )
 
     def forward(self, mel: Tensor, pitch: Tensor, tones: Tensor) -> Tensor:
         # Less its running mean, the spectrogram shows movement and not the microphone.
-        slow = mean_over_time(mel.reshape(mel.shape[0], MEL_BANDS, -1, 8).mean(3), 5)
-        moving = mel - slow[..., None].expand(-1, -1, -1, 8).reshape(mel.shape)
+        slow = mean_over_time(mel.reshape(mel.shape[0], MEL_BANDS, -1, FRAMES_A_STEP).mean(3), 5)
+        moving = mel - slow[..., None].expand(-1, -1, -1, FRAMES_A_STEP).reshape(mel.shape)
         formants = self.formants(torch.stack([mel, 2 * moving], 1)).flatten(1, 2)[:, :, None]
         syllables = self.syllables(torch.cat([formants, self.pitch(pitch[:, :, None])], 1))
-        held = self.tones(tones[:, :, None])
+        held = self.tones(self.notes(tones).transpose(2, 3).flatten(1, 2)[:, :, None])
         speech = self.speech(syllables + self.tones_for_speech(held))
         music = self.music(torch.cat([held, self.syllables_for_music(syllables)], 1))
         return torch.cat([speech, music], 1)[:, :, 0]

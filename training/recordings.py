@@ -1,63 +1,71 @@
-"""Load the openly licensed rows of a manifest, and keep some of them out of training."""
+"""Load the openly licensed recordings, and keep some of them out of training."""
 
 import csv
-import subprocess
-import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-import ffmpeg
 import numpy as np
+import soundfile
+from scipy import signal
 
 from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
 
 Row = dict[str, str]
-Bank = dict[str, list[Floats]]
 
-HOLD_OUT_EVERY = {"speech": 8, "sound": 3, "music": 3}
-SYNTHETIC_LANGUAGES = ("ko", "en-us", "fr", "es", "it", "cmn", "hi", "de")
+HOLD_OUT_EVERY = {"sentence": 12, "speech": 8, "sound": 6, "music": 3}
+
+
+class Bank(NamedTuple):
+    sentences: list[Floats]  # short, by many people
+    speech: list[Floats]  # long, by a few people with good microphones
+    sounds: list[Floats]
+    music: list[Floats]
+
+
+def _read_table(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table))
 
 
 def read_manifest(folder: Path) -> list[Row]:
-    with (folder / "manifest.csv").open(encoding="utf-8", newline="") as manifest:
-        return list(csv.DictReader(manifest))
+    return _read_table(folder / "manifest.csv")
+
+
+def read_sentences(folder: Path) -> list[Row]:
+    """Return a row for each sentence of Common Voice. One file holds all of a language's."""
+    rows = _read_table(folder / "voices" / "index.csv")
+    return [row | {"path": f"voices/{row['path']}", "kind": "sentence", "open": "yes"} for row in rows]
 
 
 def split(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """Return the open rows to learn from and those held out. Real whisper is never among them."""
+    """Return the open rows to learn from and those held out, by whole files. Real whisper is never among them."""
+    # The manifest's Common Voice repeats people of voices/, who would then be on both sides.
+    usable = [row for row in rows if row["open"] == "yes" and not row.get("corpus", "").startswith("Common Voice")]
     learned, held_out = [], []
     for kind, every in HOLD_OUT_EVERY.items():
-        usable = sorted((row for row in rows if (row["kind"], row["open"]) == (kind, "yes")), key=lambda r: r["path"])
-        held_out += usable[1::every]
-        learned += [row for row in usable if row not in held_out]
+        of_kind = [row for row in usable if row["kind"] == kind]
+        aside = set(sorted({row["path"] for row in of_kind})[1::every])
+        learned += [row for row in of_kind if row["path"] not in aside]
+        held_out += [row for row in of_kind if row["path"] in aside]
     return learned, held_out
 
 
 def decode(path: Path) -> Floats:
-    job = ffmpeg.input(str(path.resolve())).output("-", format="f32le", ac=1, ar=RATE).global_args("-nostdin")
-    return np.frombuffer(job.run(quiet=True)[0], np.float32)
+    samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+    return np.asarray(signal.resample_poly(samples.mean(axis=1), RATE, rate), np.float32)
 
 
-def load(folder: Path, rows: list[Row], seed: int) -> Bank:
-    bank: Bank = defaultdict(list)
+def load(folder: Path, rows: list[Row]) -> Bank:
+    paths = sorted({row["path"] for row in rows})
+    with ThreadPoolExecutor() as pool:
+        files = dict(zip(paths, pool.map(decode, (folder / path for path in paths)), strict=True))
+    found = defaultdict(list)
     for row in rows:
-        bank[row["kind"]].append(decode(folder / row["path"]))
-    bank["speech"].append(synthetic_speech(seed))
-    return bank
-
-
-def synthetic_speech(seed: int) -> Floats:
-    """Have eSpeak NG read numbers in several languages and voices."""
-    rng = np.random.default_rng(seed)
-    parts = []
-    with tempfile.TemporaryDirectory() as scratch:
-        spoken = Path(scratch, "spoken.wav")
-        for language in SYNTHETIC_LANGUAGES * 2:
-            voice = f"{language}+{rng.choice(['m', 'f'])}{rng.integers(1, 5)}"
-            text = ", ".join(map(str, rng.integers(1, 99_999, 4)))
-            subprocess.run(
-                ["espeak-ng", "-v", voice, "-s", str(rng.integers(120, 180)), "-w", spoken, text], check=True
-            )
-            parts.append(decode(spoken))
-    return np.concatenate(parts)
+        samples = files[row["path"]]
+        if row["kind"] == "sentence":
+            samples = samples[round(float(row["start"]) * RATE) : round(float(row["end"]) * RATE)]
+        found[row["kind"]].append(samples)
+    return Bank(found["sentence"], found["speech"], found["sound"], found["music"])

@@ -1,133 +1,198 @@
-"""Mix voices, sounds and music into labelled scenes, as some room, microphone and codec would pass them on."""
+"""Mix stems into labelled scenes, as some room and microphone would pass them on. No scene is made twice."""
 
 from typing import NamedTuple
 
-import ffmpeg
 import numpy as np
+import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
-from scipy import ndimage
+from torch import Tensor
+from torch.nn import functional
 
-from curator.audio.spectrum import STEP, Floats, decibels
+from curator.audio.spectrum import STEP, Floats
 from curator.rules.spans import RATE
-from training import music, signals, sounds, voices
-from training.recordings import Bank
-from training.signals import between, colour, gain, unit
+from training import signals
+from training.signals import FRAME, between, colour, high_pass, low_pass
+from training.stems import IGNORED, LENGTH, NO_SPEECH, STEPS, Stems
 
-STEPS = 48
-LENGTH = STEPS * STEP
-NO_SPEECH, WHISPER, VOICED, IGNORED = 0, 1, 2, -1
-CODECS = (  # each with its container, its delay in samples, and its options
-    ("ogg", 0, {"acodec": "libopus", "b:a": "20k", "compression_level": 0}),
-    ("ogg", 0, {"acodec": "libopus", "b:a": "32k", "compression_level": 0, "application": "lowdelay"}),
-    ("adts", 1024, {"acodec": "aac", "b:a": "24k", "aac_coder": "fast"}),
-    ("mp3", 1105, {"acodec": "libmp3lame", "b:a": "24k", "compression_level": 9}),
-)
+VARIETY = 1024  # how many rooms, microphones and so on are made to choose from
 
 
-class Scene(NamedTuple):
-    samples: Floats
-    speech: NDArray[np.int_]  # a class for each step
-    music: NDArray[np.int_]  # 1, 0 or IGNORED for each step
+class Scenes(NamedTuple):
+    samples: Tensor
+    speech: Tensor  # a class for each step
+    music: Tensor  # 1, 0 or IGNORED for each step
 
 
-def _recorded(rng: Generator, bank: Bank, kind: str, slowest: float, fastest: float) -> Floats:
-    recording = bank[kind][rng.integers(len(bank[kind]))]
-    return unit(signals.excerpt(rng, recording, LENGTH, between(rng, slowest, fastest)))
+def _room(rng: Generator) -> Floats:
+    impulse = np.eye(1, RATE, dtype=np.float32)[0]
+    return (
+        impulse
+        if rng.random() < 0.35
+        else signals.reverberant(rng, impulse, between(rng, 0.05, 0.9), rng.uniform(-22, 3))
+    )
 
 
-def _sound(rng: Generator, bank: Bank) -> Floats:
-    if rng.random() < 0.3:
-        sound = signals.filtered(_recorded(rng, bank, "sound", 0.5, 2), colour(rng, 4))
-    else:
-        sound = sounds.GENERATORS[rng.integers(len(sounds.GENERATORS))](rng, LENGTH)
-    return unit(sound)
-
-
-def _music(rng: Generator, bank: Bank) -> Floats:
-    return unit(_recorded(rng, bank, "music", 0.65, 1.5) if rng.random() < 0.6 else music.compose(rng, LENGTH))
-
-
-def _foreground(rng: Generator, bank: Bank) -> tuple[Floats, NDArray[np.int_]]:
-    kind = rng.choice([WHISPER, VOICED, NO_SPEECH], p=[0.45, 0.21, 0.34])
-    speech = _recorded(rng, bank, "speech", 0.8, 1.25)
-    if kind == NO_SPEECH:
-        sound, trick = _sound(rng, bank), rng.random()
-        if trick < 0.08:
-            sound = sounds.pulsed(rng, sound, speech)
-        elif trick < 0.18:  # so that the marks of the simulation are no sign of whisper
-            sound = voices.whisper(rng, sound)[0]
-        return unit(sound), np.full(STEPS, NO_SPEECH)
+def _microphone(rng: Generator) -> Floats:
+    response = colour(rng, rng.uniform(0, 4.5))
+    if rng.random() < 0.3:  # a directional microphone, close up
+        response += signals.gain(low_pass(between(rng, 100, 700), 1)) * rng.uniform(4, 18)
+    if rng.random() < 0.25:
+        response += high_pass(between(rng, 60, 450), rng.uniform(1, 4))
     if rng.random() < 0.2:
-        speech = voices.single_words(rng, speech)
-    samples, active = (voices.whisper if kind == WHISPER else voices.voiced)(rng, speech)
-    middle = np.median(active.reshape(STEPS, -1), axis=1)
-    return samples, np.select([middle == voices.SPOKEN, middle == voices.SILENT], [kind, NO_SPEECH], IGNORED)
+        response += low_pass(rng.uniform(3200, 7800), between(rng, 3, 30))
+    return response.clip(-80)
 
 
-def _microphone(rng: Generator, samples: Floats) -> Floats:
-    response = colour(rng, rng.uniform(0, 4))
-    if rng.random() < 0.25:
-        response += signals.high_pass(between(rng, 60, 450), rng.uniform(1, 4))
-    if rng.random() < 0.15:
-        response += signals.low_pass(rng.uniform(3200, 7500), between(rng, 3, 30))
-    samples = unit(signals.filtered(samples, response))
-    if rng.random() < 0.12:  # noise reduction, which leaves warbling islands in the spectrum
-        spectra = signals.analyse(samples)
-        power = ndimage.uniform_filter(np.abs(spectra) ** 2, rng.integers(2, 6)).clip(0)
-        noise = np.percentile(power, 20, axis=0) * between(rng, 1, 6) + 1e-12
-        samples = unit(signals.synthesise(spectra * np.maximum(power / (power + noise), 0.2) ** 2))
-    if rng.random() < 0.15:  # a compressor, or a noise gate
-        loudness = ndimage.gaussian_filter1d(np.abs(samples).reshape(-1, 64).mean(axis=1), between(rng, 3, 30))
-        samples = unit(samples * np.repeat(np.minimum(loudness + 0.02, 1.5) ** rng.uniform(-0.5, 0.9), 64))
-    if rng.random() < 0.05:
-        limit = rng.uniform(1, 4)
-        samples = samples.clip(-limit, limit)
-    return samples
+def _hiss_colour(rng: Generator) -> Floats:
+    return low_pass(between(rng, 30, 8000), rng.uniform(0.3, 1.2)) + colour(rng, 2)
 
 
-def _take(rng: Generator, bank: Bank) -> Scene:
-    samples, speech = _foreground(rng, bank)
-    playing = np.zeros(STEPS, int)
-    if rng.random() < 0.4:
-        samples = samples + _sound(rng, bank) * gain(rng.uniform(-28, -2))
-    if rng.random() < 0.5:
-        samples = unit(signals.reverberant(rng, samples, between(rng, 0.05, 0.8), rng.uniform(-20, 2)))
-    if rng.random() < 0.3:
-        tune = _music(rng, bank)
-        level = decibels(ndimage.uniform_filter1d(tune.reshape(STEPS, -1).var(axis=1), 5))
-        playing = np.where(level > -12, 1, IGNORED)
-        alone = (speech == NO_SPEECH).all() and rng.random() < 0.6
-        samples = unit(samples + tune * gain(rng.uniform(10, 50) if alone else rng.uniform(-24, 0)))
-    if rng.random() < 0.25:
-        samples = samples + unit(sounds.hum(rng, LENGTH)) * gain(rng.uniform(-42, -8))
-    tilt = signals.low_pass(between(rng, 30, 8000), rng.uniform(0.4, 1.2)) + colour(rng, 2)
-    samples = samples + unit(signals.filtered(signals.hiss(rng, LENGTH), tilt)) * gain(-between(rng, 8, 60))
-    return Scene(_microphone(rng, samples), speech, playing)
+def _unit(samples: Tensor) -> Tensor:
+    return samples / (samples.std(1, keepdim=True) + 1e-9)
 
 
-def _cut_between(rng: Generator, first: Scene, second: Scene) -> Scene:
-    cut = rng.integers(6, STEPS - 6)
-    samples = np.r_[first.samples[: cut * STEP], second.samples[cut * STEP :] * gain(rng.normal(0, 10))]
-    playing = np.r_[first.music[:cut], second.music[cut:]]
-    if first.music[cut] != second.music[cut]:
-        playing[cut - 2 : cut + 2] = IGNORED
-    return Scene(samples, np.r_[first.speech[:cut], second.speech[cut:]], playing)
+def _scaled(samples: Tensor, gains: Tensor) -> Tensor:
+    """Apply a gain for each step, or for each of any other equal parts."""
+    return (samples.unflatten(1, (gains.shape[1], -1)) * gains[..., None]).flatten(1)
 
 
-def _through_codec(rng: Generator, scenes: list[Scene]) -> list[Scene]:
-    container, delay, options = CODECS[rng.integers(len(CODECS))]
-    joined = np.concatenate([scene.samples * (0.7 / (np.abs(scene.samples).max() + 1e-9)) for scene in scenes])
-    raw = {"format": "f32le", "ac": 1, "ar": RATE}
-    encode = ffmpeg.input("-", **raw).output("-", format=container, **options)
-    packed = encode.run(input=joined.astype(np.float32).tobytes(), quiet=True)[0]
-    decoded = np.frombuffer(ffmpeg.input("-").output("-", **raw).run(input=packed, quiet=True)[0], np.float32)
-    rows = np.resize(decoded[delay:], (len(scenes), LENGTH))
-    return [scene._replace(samples=row) for scene, row in zip(scenes, rows, strict=True)]
+def _nearby(values: Tensor, reach: int) -> Tensor:
+    return functional.avg_pool1d(values.float(), 2 * reach + 1, 1, reach, count_include_pad=False)
 
 
-def batch(rng: Generator, bank: Bank, takes: int) -> list[Scene]:
-    """Return this many takes, and a quarter as many again that cut from one take to another."""
-    scenes = [_take(rng, bank) for _ in range(takes)]
-    scenes[: takes // 6] = _through_codec(rng, scenes[: takes // 6])
-    return scenes + [_cut_between(rng, *(scenes[i] for i in rng.integers(takes, size=2))) for _ in range(takes // 4)]
+class Mixer:
+    """Makes batches of scenes on the device that holds the stems."""
+
+    def __init__(self, stems: Stems, count: int, seed: int) -> None:
+        self._stems, self._count, self._device = stems, count, stems["whisper"].device
+        rng = np.random.default_rng(seed)
+        self._rooms, self._microphones, self._hisses, self._colours = (
+            torch.tensor(np.array([make(rng) for _ in range(VARIETY)]), dtype=torch.float32, device=self._device)
+            for make in (_room, _microphone, _hiss_colour, lambda rng: colour(rng, rng.uniform(0, 3)))
+        )
+        self._steps = torch.arange(STEPS, device=self._device)
+
+    def batch(self) -> Scenes:
+        front, speech = self._foreground()
+        under = self._stem("sound")[0] * self._gain(-28, 3, share=0.4)
+        under = _scaled(under, self._stretch(12, 3 * STEPS))
+        room = torch.fft.rfft(self._pick(self._rooms), LENGTH)
+        room = room / room.abs().square().mean(1, keepdim=True).sqrt()
+        front = torch.fft.irfft(torch.fft.rfft(front) * room * self._response(self._colours))
+        rest = torch.fft.irfft(torch.fft.rfft(under) * room) + self._background()
+        tune, playing = self._music(speech)
+        speech = torch.where((speech > NO_SPEECH) & ~self._words_audible(front, rest + tune), IGNORED, speech)
+        music = torch.where(playing & ~self._notes_audible(tune, front + rest), IGNORED, playing.long())
+        samples = self._processed(_unit(self._filtered(front + rest + tune, self._microphones)))
+        return self._edited(Scenes(samples, speech, music))
+
+    def _uniform(self, low: float, high: float) -> Tensor:
+        return torch.empty(self._count, 1, device=self._device).uniform_(low, high)
+
+    def _sometimes(self, share: float) -> Tensor:
+        return self._uniform(0, 1) < share
+
+    def _gain(self, low_decibels: float, high_decibels: float, share: float = 1) -> Tensor:
+        return 10 ** (self._uniform(low_decibels, high_decibels) / 20) * self._sometimes(share)
+
+    def _rows(self, table: Tensor) -> Tensor:
+        return torch.randint(len(table), (self._count,), device=self._device)
+
+    def _pick(self, table: Tensor) -> Tensor:
+        return table[self._rows(table)]
+
+    def _response(self, table: Tensor) -> Tensor:
+        gains = 10 ** (self._pick(table)[:, None] / 20)
+        return functional.interpolate(gains, LENGTH // 2 + 1, mode="linear", align_corners=True)[:, 0]
+
+    def _filtered(self, samples: Tensor, table: Tensor) -> Tensor:
+        return torch.fft.irfft(torch.fft.rfft(samples) * self._response(table))
+
+    def _stretch(self, shortest: int, longest: int) -> Tensor:
+        """Mark one run of steps in each scene. It may reach past either end."""
+        half = self._uniform(np.log(shortest), np.log(longest)).exp() / 2
+        return (self._steps - self._uniform(0, STEPS)).abs() < half
+
+    def _stem(self, kind: str) -> tuple[Tensor, Tensor]:
+        rows = self._rows(self._stems[kind])
+        classes = self._stems.get(f"{kind} classes")
+        speech = torch.zeros_like(self._steps).expand(self._count, -1) if classes is None else classes[rows]
+        return self._stems[kind][rows].float(), speech
+
+    def _take(self, whisper: float, voiced: float) -> tuple[Tensor, Tensor]:
+        """Choose whisper, voiced speech, or else a sound or now and then nothing."""
+        draw = self._uniform(0, 1)
+        samples, speech = self._stem("sound")
+        samples = samples * self._gain(-10, 6, share=0.92)
+        for kind, limit, louder in (("voiced", whisper + voiced, 10), ("whisper", whisper, 0)):
+            chosen, classes = self._stem(kind)
+            samples = torch.where(draw < limit, chosen * self._gain(0, louder), samples)
+            speech = torch.where(draw < limit, classes, speech)
+        return samples, speech
+
+    def _foreground(self) -> tuple[Tensor, Tensor]:
+        """One take, often broken into by another in the same room, with or without a pause on each side."""
+        (first, speech), (second, other) = self._take(0.52, 0.14), self._take(0.3, 0.3)
+        away = self._stretch(8, 120) & self._sometimes(0.55)
+        reach = self._uniform(-4, 12).clamp(min=0)[..., None]
+        apart = (self._steps[:, None] - self._steps).abs() <= reach
+        home = ~(apart & away[:, None]).any(2)
+        samples = _scaled(first, home) + _scaled(second, away) * self._gain(-6, 6)
+        return samples, torch.where(away, other, torch.where(home, speech, IGNORED))
+
+    def _background(self) -> Tensor:
+        hiss = _unit(self._filtered(torch.randn(self._count, LENGTH, device=self._device), self._hisses))
+        level = torch.where(self._sometimes(0.5), self._gain(-22, 3), self._gain(-55, -18))
+        steady = self._stem("background")[0] * self._gain(-35, 5, share=0.5)
+        return hiss * level + steady + self._stem("background")[0] * self._gain(-35, -5, share=0.2)
+
+    def _music(self, speech: Tensor) -> tuple[Tensor, Tensor]:
+        playing = self._stretch(25, 6 * STEPS) & self._sometimes(0.33)
+        alone = (speech <= NO_SPEECH).all(1, keepdim=True) & self._sometimes(0.6)
+        level = torch.where(alone, self._gain(0, 40), self._gain(-25, 2))
+        return _scaled(self._filtered(self._stem("music")[0], self._colours), playing * level), playing
+
+    def _words_audible(self, words: Tensor, rest: Tensor) -> Tensor:
+        """A label that the sound can't bear out would teach the network to guess."""
+        power = [_power(track, FRAME)[..., 8:200].unflatten(2, (-1, 6)).sum(3) for track in (words, rest)]
+        clear = (power[0] > 1.5 * power[1]).float().mean(2).unflatten(1, (STEPS, -1)).mean(2)
+        return _nearby(clear, 4) > 0.04
+
+    def _notes_audible(self, tune: Tensor, rest: Tensor) -> Tensor:
+        power = [_nearby(_power(track, STEP)[..., 8:640].transpose(1, 2), 1) for track in (tune, rest)]
+        return _nearby((power[0] > 4 * power[1]).sum(1), 3) > 5
+
+    def _processed(self, samples: Tensor) -> Tensor:
+        """Pass some scenes through noise reduction, a compressor or a gate, and clipping."""
+        few = max(1, self._count // 8)
+        samples[:few] = _unit(_denoised(samples[:few], self._uniform(1, 6)[:few]))
+        loudness = _nearby(_nearby(samples.abs().unflatten(1, (-1, 64)).mean(2), 8), 8)
+        exponent = self._uniform(-0.6, 0.9) * self._sometimes(0.2)
+        samples = _unit(_scaled(samples, (loudness + 0.02).clamp(max=1.5) ** exponent))
+        limit = torch.where(self._sometimes(0.06), self._uniform(1, 6), torch.inf)
+        return samples.clamp(-limit, limit)
+
+    def _edited(self, scenes: Scenes) -> Scenes:
+        """Cut some scenes to another one at another level, and blank a part of some, as an editor does."""
+        cut = self._stretch(20, 160) & self._sometimes(0.25)
+        kept = ~(self._stretch(1, 40) & self._sometimes(0.15))
+        samples = _scaled(scenes.samples, ~cut * kept) + _scaled(
+            scenes.samples.roll(1, 0), cut * kept * self._gain(-22, 22)
+        )
+        speech, music = (torch.where(cut, labels.roll(1, 0), labels) for labels in scenes[1:])
+        blank = torch.where(_nearby(kept, 3) > 0, IGNORED, NO_SPEECH)
+        return Scenes(samples, torch.where(kept, speech, blank), torch.where(kept, music, blank))
+
+
+def _power(samples: Tensor, frame: int) -> Tensor:
+    window = torch.hann_window(frame, device=samples.device)
+    return torch.fft.rfft(samples.unflatten(1, (-1, frame)) * window).abs().square()
+
+
+def _denoised(samples: Tensor, strength: Tensor) -> Tensor:
+    """Subtract the noise from the spectrum, which leaves warbling islands in it."""
+    window = torch.hann_window(FRAME, device=samples.device)
+    spectra = torch.stft(samples, FRAME, window=window, return_complex=True)
+    power = functional.avg_pool2d(spectra.abs().square(), 3, 1, 1)
+    noise = power[..., ::8].quantile(0.2, dim=2, keepdim=True) * strength[..., None] + 1e-12
+    return torch.istft(spectra * (power / (power + noise)).clamp(min=0.2) ** 2, FRAME, window=window, length=LENGTH)

@@ -65,7 +65,7 @@ def low_pass(cutoff: float, order: float) -> Floats:
 def filtered(samples: Floats, response: Floats) -> Floats:
     """Apply a response given in decibels."""
     taps = np.roll(fft.irfft(gain(response)), FRAME // 2) * _WINDOW
-    return signal.oaconvolve(samples, taps)[FRAME // 2 : FRAME // 2 + len(samples)]
+    return signal.oaconvolve(samples.astype(np.float32), taps)[FRAME // 2 : FRAME // 2 + len(samples)]
 
 
 def reverberant(rng: Generator, samples: Floats, seconds: float, wet_decibels: float) -> Floats:

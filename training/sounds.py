@@ -1,4 +1,4 @@
-"""Generate the unvoiced sounds of ASMR and of rooms: all that a detector might take for whisper or music."""
+"""Generate the unvoiced sounds of ASMR and of rooms: all that a detector might take for speech."""
 
 from collections.abc import Callable, Iterator
 
@@ -8,7 +8,7 @@ from scipy import signal
 
 from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
-from training import signals
+from training import mouth, signals
 from training.signals import FRAME_RATE, HERTZ, HOP, add_at, between, colour, gain, hiss, unit, wander
 
 
@@ -57,7 +57,7 @@ def strokes(rng: Generator, length: int) -> Floats:
 def taps(rng: Generator, length: int) -> Floats:
     """Nails on wood or glass, keys, clocks and mouth clicks."""
     track = np.zeros(length, np.float32)
-    decay, rings = between(rng, 0.002, 0.06), rng.choice([0, 0, 2, 6])
+    decay, rings = between(rng, 0.002, 0.12), rng.choice([0, 0, 2, 6])
     time = np.arange(int(decay * 6 * RATE) + 64) / RATE
     modes = [between(rng, 150, 7000) for _ in range(rings)]
     hits = []
@@ -71,7 +71,7 @@ def taps(rng: Generator, length: int) -> Floats:
 
 def weather(rng: Generator, length: int) -> Floats:
     """Rain, wind, waves and fans: noise that drifts between timbres, sometimes in a rhythm."""
-    count, speed = length // HOP, between(rng, 2, 40)
+    count, speed = length // HOP, between(rng, 3, 80)
     response = _timbre(rng) + wander(rng, count, speed)[:, None] * rng.uniform(0, 7)
     response += np.outer(wander(rng, count, speed), colour(rng, rng.uniform(0, 3)))
     if rng.random() < 0.3:
@@ -97,15 +97,40 @@ def chirps(rng: Generator, length: int) -> Floats:
     return track
 
 
-def hum(rng: Generator, length: int) -> Floats:
-    """Mains, motors and whines: tones that never change, and so are not music."""
-    base = rng.choice([50, 60, 100, 120, between(rng, 25, 300)])
-    lines = [base * n for n in range(1, int(between(rng, 2, 25))) if rng.random() < 0.7] if rng.random() < 0.75 else []
-    lines += [between(rng, 80, 7000) for _ in range(rng.integers(0 if lines else 1, 4))]
-    phase = (np.cumsum(1 + wander(rng, length, 6) * rng.choice([0, 0.0005, 0.002])) * 2 * np.pi / RATE).astype("f4")
-    slope = rng.uniform(0, 1.2)
-    tones = sum(np.sin(phase * np.float32(line)) * gain(rng.normal(0, 6) - 8 * slope * np.log(line)) for line in lines)
-    return tones * gain(wander(rng, length, between(rng, 4, 200)) * rng.choice([0, 0, 2, 4]))
+def crinkles(rng: Generator, length: int) -> Floats:
+    """Paper, foil, foam, slime and chewing: swarms of tiny clicks that come in handfuls."""
+    effort = np.exp(wander(rng, length, length / RATE * between(rng, 1, 10)) * rng.uniform(0.5, 2.5))
+    layers = []
+    for _ in range(rng.integers(1, 4)):
+        struck = np.flatnonzero(rng.random(length, np.float32) < effort / effort.mean() * between(rng, 10, 1500) / RATE)
+        impulses = np.zeros(length, np.float32)
+        impulses[struck] = hiss(rng, len(struck)) * gain(hiss(rng, len(struck)) * rng.uniform(2, 9))
+        layers.append(signals.filtered(impulses, _timbre(rng)))
+        effort = np.roll(effort, int(rng.uniform(0, 0.3) * RATE))
+    return np.sum(layers, axis=0)
+
+
+def sloshes(rng: Generator, length: int) -> Floats:
+    """Pouring, rubbing and cupped hands: noise through one or two resonances that move, as no vowel's do."""
+    count, seconds = length // HOP, length / RATE
+    response = _timbre(rng) + wander(rng, count, seconds * between(rng, 1, 12))[:, None] * rng.uniform(3, 12)
+    for _ in range(rng.integers(1, 3)):
+        centre = between(rng, 300, 5000) * np.exp(
+            wander(rng, count, seconds * between(rng, 0.3, 5)) * between(rng, 0.05, 0.4)
+        )
+        response += rng.uniform(6, 20) / (1 + ((HERTZ - centre[:, None]) / between(rng, 50, 600)) ** 2)
+    sound = signals.shaped_noise(rng, gain(response))
+    return sound * _grains(rng, length) if rng.random() < 0.6 else sound
+
+
+def thumps(rng: Generator, length: int) -> Floats:
+    """Handling, footsteps, heartbeats and purring: low knocks that can ring like a voice's lowest harmonic."""
+    track, pitch, decay = np.zeros(length, np.float32), between(rng, 40, 400), between(rng, 0.008, 0.1)
+    time = np.arange(int(decay * 5 * RATE), dtype=np.float32) / RATE
+    for start in _onsets(rng, length, RATE / between(rng, 0.7, 30)):
+        knock = np.sin(2 * np.pi * pitch * between(rng, 0.8, 1.25) * time) * np.exp(-time / decay)
+        add_at(track, start, knock * gain(rng.normal(0, 5)))
+    return track * gain(wander(rng, length, between(rng, 3, 30)) * rng.uniform(0, 8))
 
 
 def pulsed(rng: Generator, sound: Floats, speech: Floats) -> Floats:
@@ -114,4 +139,10 @@ def pulsed(rng: Generator, sound: Floats, speech: Floats) -> Floats:
     return sound * np.repeat(signal.convolve(loudness, np.hanning(9), "same"), HOP).astype(np.float32)
 
 
-GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (strokes,) * 5 + (taps, taps, weather, weather, chirps)
+GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
+    *(strokes,) * 6,
+    *(taps, mouth.clicks, mouth.breathing) * 3,
+    *(weather, crinkles, sloshes) * 2,
+    chirps,
+    thumps,
+)

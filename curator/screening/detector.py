@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 WEIGHTS = Path(__file__).with_name("detector.onnx")
 WHISPER, VOICED, MUSIC = range(3)  # the columns of the probabilities
 FINE_BINS = 640  # up to 4 kHz
-CONTEXT_STEPS = 32  # as far as the network looks to either side
+CONTEXT_STEPS = 40  # as far as the network looks to either side
 BATCH_STEPS = 512
 _FRAMES = STEP // HOP
 

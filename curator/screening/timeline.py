@@ -13,8 +13,12 @@ from curator.screening.results import Label, LabelledSpan
 Mask = NDArray[np.bool_]
 
 OTHER = 3  # after the detector's three columns, in the order of Label
-LONGEST_PAUSE_SECONDS = 1.0  # a breath between words is part of the speech
-MUSIC_SECONDS = 7  # a ringing room or a machine can sound like music for less
+LONGEST_PAUSE_SECONDS = 3  # ASMR leaves this much between words, so it is part of the speech
+POSSIBLE, CERTAIN = 0.5, 0.95  # words soon reach the second; pages, sighs and smacks that pass the first seldom do
+CERTAIN_SECONDS = 0.5
+VOICE_WEIGHT = 1.5  # voice that passes for whisper spoils a corpus, while whisper that is cut only shortens it
+MUSIC_POSSIBLE, MUSIC_CERTAIN = 0.3, 0.8
+MUSIC_SECONDS = 3  # a ringing glass or a horn can sound like music for less
 
 
 def steps(seconds: float) -> int:
@@ -40,19 +44,22 @@ def anchored(possible: Mask, certain: Mask, seconds: float) -> Mask:
 
 def music_playing(probabilities: Floats) -> Mask:
     """Mark where music plays, alone or under speech."""
-    probability = smoothed(probabilities[:, MUSIC], 2)
-    needed = np.clip(len(probability) * STEP / RATE * 0.4, 3, MUSIC_SECONDS)  # a short recording can't give as much
-    return anchored(bridged(probability > 0.5, steps(2)), probability > 0.8, needed)
+    music = smoothed(probabilities[:, MUSIC], 1)
+    return anchored(bridged(music > MUSIC_POSSIBLE, steps(2)), music > MUSIC_CERTAIN, MUSIC_SECONDS)
 
 
 def label_steps(probabilities: Floats) -> NDArray[np.int_]:
-    spoken = probabilities[:, WHISPER] + probabilities[:, VOICED]
-    speech = anchored(bridged(spoken > 0.3, steps(LONGEST_PAUSE_SECONDS)), spoken > 0.8, 0.3)
+    whisper, voiced = probabilities[:, WHISPER], probabilities[:, VOICED]
+    words = anchored(bridged(whisper + voiced > POSSIBLE, steps(1)), whisper + voiced > CERTAIN, CERTAIN_SECONDS)
     labels = np.where(music_playing(probabilities), MUSIC, OTHER)
-    for start, end in runs(speech):
+    for start, end in runs(words):
         # A consonant is unvoiced in any speech, so the words around it decide.
-        leaning = smoothed(probabilities[start:end, WHISPER] - probabilities[start:end, VOICED], 1.2)
-        labels[start:end] = np.where(leaning > 0, WHISPER, VOICED)
+        unvoiced = smoothed(whisper[start:end] - VOICE_WEIGHT * voiced[start:end], 1) > 0
+        whispered = anchored(unvoiced, whisper[start:end] > 0.9, 0.3)
+        labels[start:end] = np.where(whispered, WHISPER, VOICED)
+    for start, end in runs(bridged(words, steps(LONGEST_PAUSE_SECONDS)) & ~words):
+        if labels[start - 1] == labels[end]:
+            labels[start:end] = labels[end]
     return labels
 
 
