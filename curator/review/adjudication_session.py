@@ -32,7 +32,7 @@ class AdjudicationSession:
         index, dispute = min(max(self.index + step, 0), len(self.clip_ids)), None
         while index < len(self.clip_ids) and not (dispute := read_dispute(self.project, self.clip_ids[index])):
             del self.clip_ids[index]  # withdrawn or reopened since the session began
-        self.index, self.dispute, self.open = index, dispute, dispute and self._opened(dispute)
+        self.index, self.dispute, self.open = index, dispute, self._opened(dispute) if dispute else None
 
     def set_language(self, code: str) -> None:
         assert self.open

@@ -15,6 +15,7 @@ from curator.screening.results import Screening
 from curator.settings import Criterion, Settings
 
 MAX_NOTE_LENGTH = 2000
+_FIRST_KEY = "rival_languages"  # as the first packets stored `other_languages`
 
 
 class FrozenModel(BaseModel):
@@ -58,7 +59,7 @@ class ClipInfo(FrozenModel):
     may_ship: bool = True  # under that licence
     language: str  # as claimed
     # Other claims: the video's own, or a search that found it.
-    other_languages: tuple[str, ...] = Field((), alias="rival_languages")
+    other_languages: tuple[str, ...] = Field(default=(), validation_alias=_FIRST_KEY, serialization_alias=_FIRST_KEY)
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,8 @@ class Captions:
             except Exception as error:  # a caption is only an aid, so no fault of the model's may end a review
                 caption = Caption(remark=f"none: {error}")
             with self._changed:
-                self._made[job] = caption
+                kept = {each: made for each, made in self._made.items() if each.recording == job.recording}
+                self._made = kept | {job: caption}
                 self._wanted = [each for each in self._wanted if each != job]
 
 
@@ -80,9 +81,11 @@ class _Over(Exception):
 @contextmanager
 def live_captions() -> Iterator[Captions]:
     """Run the model in another process, where loading it can't interrupt the sound."""
+    from curator.screening.pool import give_way
     from curator.workers import local_pool
 
     with suppress(_Over), local_pool(1, fork=False) as pool:
+        pool.submit(give_way)
         yield Captions(partial(_in_pool, pool))
         raise _Over  # the pool then stops its worker, in place of waiting for words that nobody will read
 
@@ -103,9 +106,6 @@ def _caption(sound: Pcm, language: str) -> Caption:
 
 @cache
 def _captioner() -> "Captioner | None":
-    from curator.screening.pool import give_way
-
-    give_way()
     from curator.screening.transcripts.captions import find_captioner
 
     return find_captioner()

@@ -13,7 +13,7 @@ _NO_LANGUAGE = {"und", "mul", "mis", "zxx", "root"}
 def language_choices(typed: str, present: OpenClip, known: Sequence[str]) -> list[str]:
     """Return the codes that fit what was typed, the likeliest first. Any language can be had by its name or code."""
     info, sought = present.info, folded(typed)
-    likely = filter(None, [info.language, present.presentation.heard_language, *info.other_languages, *known])
+    likely = filter(None, [present.other_language_heard, info.language, *info.other_languages, *known])
     codes = dict.fromkeys([*likely, *(every_language() if sought else ())])
     names = {code: folded(language_name(code)) for code in codes}
     exact = [match_language(typed, known), *(code for code in codes if sought in (code, names[code]))] if sought else []

@@ -9,6 +9,7 @@ from curator.review.assignment import ClipInfo, Guidelines, Marks, ReviewClip
 from curator.review.cuts import Cuts
 from curator.review.presentation import Presentation, present, proposal_of
 from curator.rules import spans
+from curator.rules.languages import same_language
 from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Verdict
 
@@ -33,6 +34,12 @@ class OpenClip:
     @property
     def kept_seconds(self) -> float:
         return spans.total_samples(self.kept) / RATE
+
+    @property
+    def other_language_heard(self) -> str | None:
+        """The language that the machine hears, where that is not the one that the auditor would sign for."""
+        heard, chosen = self.presentation.heard_language, self.marks.language
+        return None if heard in (None, chosen) or same_language(heard, chosen) else heard
 
     @property
     def has_unsaved_ticks(self) -> bool:

@@ -77,6 +77,10 @@ class ReviewSession:
     def has_newly_ready(self) -> bool:
         return not self.held_back.issubset(self._unready())
 
+    def open_if_idle(self) -> None:
+        if self.open is None:
+            self.advance()
+
     def revisit(self, clip_id: str) -> None:
         clip = self._find(clip_id)
         self.keep_listening()
@@ -142,7 +146,12 @@ class ReviewSession:
         self.open = replace(self._present, cuts=changed)
 
     def reset_cuts(self) -> None:
-        self.set_cuts("the clearing", self._present.presentation.cuts)
+        """Go back to the proposal that the marks rest on, even where it is not shown."""
+        present = self._present
+        proposed = (
+            [] if present.marks.proposed is None else spans.complement(present.marks.proposed, present.info.samples)
+        )
+        self.set_cuts("the clearing", cuts.listed(proposed, present.presentation.cuts))
 
     def undo(self) -> str:
         """Take back the last verdict or mark of this session, open its clip, and say what it was."""

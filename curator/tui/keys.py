@@ -1,7 +1,7 @@
 """Each key is declared once, and gives its binding, its place in the footer and its line of help."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -85,7 +85,7 @@ def hints(*pairs: tuple[str, str]) -> Text:
     return Text("  ").join(words((key, palette.KEY), (f" {does}", palette.TEXT)) for key, does in pairs)
 
 
-def help_lines(*columns: dict[str, Sequence[Key]]) -> list[Text]:
+def help_lines(*columns: Mapping[str, Sequence[Key]]) -> list[Text]:
     """Lay out titled groups of keys in two columns."""
 
     def lines(title: str, keys: Sequence[Key]) -> list[Text]:

@@ -64,7 +64,7 @@ class ListeningScreen(SoundScreen):
         else:
             if self.transport:
                 self.transport.pause()
-            self.transport, self.mark, self._zoom = present and Transport(self.player, present), None, 0
+            self.transport, self.mark, self._zoom = Transport(self.player, present) if present else None, None, 0
             if self.transport:
                 self.transport.play()
         self.set_class(not (present and present.cuts), "-uncut")
@@ -76,7 +76,7 @@ class ListeningScreen(SoundScreen):
         return self.transport and (self.transport.place, self.transport.playing, self.captions.of(self.transport))
 
     def sound_fault(self) -> CuratorError | None:
-        return self.transport and self.transport.fault
+        return self.transport.fault if self.transport else None
 
     # Drawing.
 

@@ -11,7 +11,7 @@ from curator.review.cuts import Cut, Edge
 from curator.review.open_clip import OpenClip
 from curator.review.transport import Transport
 from curator.rules import spans
-from curator.rules.languages import language_name, same_language
+from curator.rules.languages import language_name
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Verdict
 from curator.text import clock, counted
@@ -35,7 +35,7 @@ def playing_words(playing: bool, silent: bool) -> tuple[str, str]:
 
 def status_line(transport: Transport, volume_db: int, width: int) -> Text:
     index, position = transport.place
-    what, why = "free listening", transport.suspicion and transport.suspicion.words
+    what, why = "free listening", transport.suspicion.words if transport.suspicion else None
     if transport.audition_is_over:
         what, why = "the audition is over", None
     elif index is not None:
@@ -65,6 +65,8 @@ def clip_lines(present: OpenClip, guidelines: Guidelines, width: int, height: in
         length += words((f", under {clock(guidelines.min_seconds)}", f"bold {palette.BAD}"))
     elif standing:
         length += words((f", {counted(standing, 'cut')}", palette.MUTED))
+    elif present.presentation.assisted:
+        length += words((f", whisper {clock(spans.total_samples(present.presentation.whisper) / RATE)}", palette.MUTED))
     details = {
         "Language": _language(present),
         "Kept" if standing else "Length": length,
@@ -81,8 +83,7 @@ def clip_lines(present: OpenClip, guidelines: Guidelines, width: int, height: in
 
 
 def _language(present: OpenClip) -> Text:
-    info, chosen, heard = present.info, present.marks.language, present.presentation.heard_language
-    heard = None if heard == chosen or (heard and same_language(heard, chosen)) else heard
+    info, chosen, heard = present.info, present.marks.language, present.other_language_heard
     sounds = (f", but the machine hears {language_name(heard)}" if heard else "", f"bold {palette.WARNING}")
     if chosen != info.language:
         name = language_name(chosen) if chosen else "undecided"

@@ -12,6 +12,7 @@ from curator.errors import CuratorError
 from curator.review.captions import Captions
 from curator.review.session import NothingHeard, ReviewSession
 from curator.review.transport import Transport
+from curator.rules.languages import language_name
 from curator.rules.names import folded
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, Verdict
@@ -65,7 +66,7 @@ class ReviewScreen(MarkingScreen):
     async def open_when_screened(self) -> None:
         if self.transport is None and self.is_active and self.session.has_newly_ready():
             try:
-                await self.work(lambda: self.session.open or self.session.advance())
+                await self.work(self.session.open_if_idle)
             except CuratorError as error:
                 self.refuse(error)
             self.repaint()
@@ -130,25 +131,23 @@ class ReviewScreen(MarkingScreen):
             return words("Press i or enter to save it as ", ("invalid", palette.DECISIONS["invalid"]), ".")
         if transport.excerpt and transport.excerpt.gap and not transport.audition_is_over:
             return words("You are hearing what is cut. If it is good speech, t restores it.")
-        if transport.open.cuts and transport.open.kept_seconds < self.guidelines.min_seconds:
-            return words(("Restore a cut, or press i.", palette.MUTED))
-        if transport.open.cuts and not transport.open.verdict:
+        if transport.open.cuts and not transport.open.verdict and not self.caution():
             return words((f"v approves the {clock(transport.open.kept_seconds)} that is kept.", palette.MUTED))
         return Text()
 
     def caution(self) -> str:
-        present, floor = self.transport and self.transport.open, self.guidelines.min_seconds
-        if not present:
+        if self.transport is None:
             return ""
+        present, floor, cautions = self.transport.open, self.guidelines.min_seconds, []
         if present.info.samples < floor * RATE:
-            return "This clip is too short to be accepted."
-        if present.kept_seconds < floor:
-            return f"This clip can't be accepted with under {clock(floor)} kept."
-        return (
-            ""
-            if present.info.may_ship or present.verdict
-            else "This clip can't ship without another licence; s skips it."
-        )
+            cautions.append("This clip is too short to be accepted.")
+        elif present.kept_seconds < floor:
+            cautions.append(f"This clip can't be accepted with under {clock(floor)} kept: restore a cut, or press i.")
+        if not present.info.may_ship and not present.verdict:
+            cautions.append("This clip can't ship without another licence; s skips it.")
+        if (heard := present.other_language_heard) and present.marks.language == present.info.language:
+            cautions.append(f"The machine hears {language_name(heard)}; l corrects the language.")
+        return " ".join(cautions)
 
     # Deciding.
 

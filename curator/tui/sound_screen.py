@@ -134,8 +134,8 @@ class SoundScreen(Screen[None]):
     def _notices(self, width: int) -> list[Text]:
         message = self._message or self.advice()
         if caution := self.caution():
-            message = words((caution, palette.WARNING), " ", message)
-        rows = wrapped(message, width, 3) if message else []
+            message = words(message, " " * bool(message), (caution, palette.WARNING))
+        rows = wrapped(message, width, 4) if message else []
         if fault := self.sound_fault():
             return wrapped(words(refusal(fault), " Space tries again." * bool(self.player.fault)), width, 2) + rows
         return rows

@@ -198,3 +198,15 @@ def test_a_draft_carries_only_the_auditors_own_changes_to_another_proposal(root)
     cut_out(session, (40 * RATE, 45 * RATE))
     assert start_review(root, "ana", assisted=False).open.marks.excluded == ((40 * RATE, 45 * RATE),)
     assert start_review(root, "ana").open.cuts == session.open.cuts
+
+
+def test_clearing_goes_back_to_the_approved_proposal_even_when_it_is_hidden(root):
+    clip = untidy_clip(root)
+    first = start_review(root, "ana")
+    proposal = first.open.marks.excluded
+    cut_out(first, (40 * RATE, 45 * RATE))
+    approve(first)
+    session = start_review(root, "ana", assisted=False)
+    session.revisit(clip)
+    session.reset_cuts()
+    assert stored_verdicts(root)[-1].excluded == proposal

@@ -290,7 +290,7 @@ async def test_keys_work_in_any_input_mode_and_others_say_so(root):
 async def test_the_picker_takes_any_language(root, typed, code):
     screened_clip(root, "a.wav", language="ja", heard="ko")
     async with using(*review_app(root)) as user:
-        assert "hears Korean" in user.text
+        assert "hears Korean; l corrects" in user.text
         await user.press("l", *typed, "enter", "u")
     assert stored_verdicts(root)[0].language == code
 
