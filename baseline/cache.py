@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import shutil
 import uuid
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,7 +18,10 @@ WAV_LIST = "wavs.txt"
 
 @dataclass(frozen=True)
 class Cache:
-    """`features/<WAV hash>/` holds what comes from one WAV, `releases/<manifest hash>/` what comes from many."""
+    """`features/<WAV hash>/` holds what comes from one WAV, `releases/<manifest hash>/` what comes from many.
+
+    curator's withdrawal goes by this layout, by `wavs.txt` and by the locks of `in_use`.
+    """
 
     folder: Path
 
@@ -42,22 +44,22 @@ class Cache:
         with writing(self.of_release(manifest_sha256) / WAV_LIST) as scratch:
             scratch.write_text("\n".join(wav_sha256s), "ascii")
 
-    def derived_from(self, wav_sha256s: Iterable[str]) -> list[Path]:
-        """List the folders that hold features of these WAVs, or models and predictions of a release with one."""
-        wanted = set(wav_sha256s)
-        features = [folder for folder in self.folder.glob("features/*") if folder.name in wanted]
-        lists = self.folder.glob(f"releases/*/{WAV_LIST}")
-        return sorted(features + [path.parent for path in lists if wanted & set(path.read_text("ascii").split())])
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Show that a run is going on: a withdrawal refuses to start beside one, and holds back those that follow."""
+        from filelock import FileLock
 
-    def forget(self, wav_sha256s: Iterable[str]) -> list[Path]:
-        """Delete what `derived_from` lists, and return it."""
-        folders = self.derived_from(wav_sha256s)
-        for folder in folders:
-            # The list of WAVs goes last, so that an interrupted deletion is found again.
-            for path in sorted(folder.iterdir(), key=lambda path: path.name == WAV_LIST):
+        path = self.folder / f".run-{uuid.uuid4().hex}.lock"
+        running = FileLock(path)
+        # Where we may not write, neither could a withdrawal of ours.
+        with suppress(OSError), FileLock(path.with_name(".start.lock")):
+            running.acquire()
+        try:
+            yield
+        finally:
+            running.release()
+            with suppress(OSError):
                 path.unlink()
-            shutil.rmtree(folder)
-        return folders
 
 
 def digest(*parts: object) -> str:

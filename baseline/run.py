@@ -29,6 +29,11 @@ class Finished:
 def run(
     folder: Path, settings: Settings, executor: Executor, cache: Path | None = None, out: Path | None = None
 ) -> Finished:
+    with Cache.beside(folder).in_use():
+        return _run(folder, settings, executor, cache, out)
+
+
+def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | None, out: Path | None) -> Finished:
     release = read_release(folder)
     store = Store(release, Cache(cache.resolve()) if cache else Cache.beside(folder))
     if store.cache.folder.is_relative_to(release.folder):

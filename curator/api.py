@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from curator.screening.results import Screening
     from curator.screening.similar import SimilarPair
     from curator.screening.stage import Screened
+    from curator.withdrawal.records import Withdrawn
 
 StrPath = str | PathLike[str]
 Several = str | Iterable[str]
@@ -270,6 +271,14 @@ class Project:
         )
         _raise_for(exported.failures)
         return cast("Release", exported.release)
+
+    def withdraw(self, person: str, *, keep: Several = ()) -> "Withdrawn":
+        """Delete a person for good, without asking. `keep` spares other people's clips that share their recording."""
+        from curator.withdrawal.stage import withdraw
+
+        withdrawn = withdraw(self._open(), person, keep=_several(keep), reporter=self._reporter)
+        _raise_for(withdrawn.failures)
+        return withdrawn
 
     def backup(self, destination: StrPath | None = None) -> Path:
         """Copy the catalog to a file or into a folder, by default the project's backups/."""

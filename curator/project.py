@@ -50,7 +50,7 @@ class ProjectFolder:
         self.id = stored.id
         if forgotten:
             with self.writing() as db:
-                tombstones.bury_digests(db, forgotten)
+                tombstones.add_digests(db, forgotten)
             reporter.note(
                 "This catalog is older than a withdrawal. They stay barred; `curator withdraw` deletes them again."
             )

@@ -68,7 +68,7 @@ def person_of_channel(db: Connection, channel_id: str, title: str | None) -> str
     return person_id
 
 
-def _matching(db: Connection, typed: str) -> str | None:
+def matching_person(db: Connection, typed: str) -> str | None:
     folded = names.folded(typed)
     exact = or_(people.c.id == folded, people.c.folded_name == folded, people.c.channel_id == typed.strip())
     found = db.scalars(select(people.c.id).where(exact)).all()
@@ -81,14 +81,14 @@ def _matching(db: Connection, typed: str) -> str | None:
 
 def find_person(db: Connection, typed: str) -> str:
     """Return the row, merged or not, that an id, a given name, a channel id or a channel title names."""
-    if person_id := _matching(db, typed):
+    if person_id := matching_person(db, typed):
         return person_id
     raise CuratorError(f"Nobody is called `{typed}`.", "`curator people list` shows the ids and names.")
 
 
 def known_or_new_person(db: Connection, typed: str) -> str:
     refuse_withdrawn_name(db, typed)
-    return _matching(db, typed) or create_person(db, typed)
+    return matching_person(db, typed) or create_person(db, typed)
 
 
 def merged_id(db: Connection, person_id: str) -> str:

@@ -25,12 +25,12 @@ class _Copy(BaseModel):
     fingerprints: dict[str, bytes | None] = {}  # by digest
 
 
-def bury(db: Connection, key: str, fingerprint: bytes | None = None) -> None:
+def add_tombstone(db: Connection, key: str, fingerprint: bytes | None = None) -> None:
     """Bar a source's key, a person's key or id, a clip's id or a working copy's hash for good."""
-    bury_digests(db, {digest(key): fingerprint})
+    add_digests(db, {digest(key): fingerprint})
 
 
-def bury_digests(db: Connection, fingerprints: Mapping[str, bytes | None]) -> None:
+def add_digests(db: Connection, fingerprints: Mapping[str, bytes | None]) -> None:
     rows = [{"digest": each, "fingerprint": fingerprint} for each, fingerprint in fingerprints.items()]
     db.execute(insert(tombstones).on_conflict_do_nothing(), rows)
 
@@ -47,7 +47,7 @@ def withdrawn_among(db: Connection, keys: Iterable[str]) -> set[str]:
 
 
 def person_keys(typed: str) -> list[str]:
-    """Return the keys that a person's name, earlier name, id or channel id is buried under."""
+    """Return the keys that a person's name, earlier name, id or channel id is barred under."""
     name = names.name_key(typed)
     return [name, names.person_id(name), names.folded(typed), names.channel_key(typed.strip())]
 

@@ -1,15 +1,17 @@
 """Find and delete all that a catalog, or a backup of it, holds of one person."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
-from sqlalchemy import Connection, Row, delete, exists, select, update
+from sqlalchemy import Connection, delete, exists, select, update
 
 from curator.catalog import tombstones
-from curator.catalog.clips import select_clips
+from curator.catalog.clips import read_clips
 from curator.catalog.schema.corpus import clips, file_names, people, sources
 from curator.catalog.searches import forget_channels
+from curator.rules.names import digest
+from curator.rules.records import Clip
 
 
 @dataclass(frozen=True)
@@ -21,29 +23,23 @@ class Erasure:
     tombstones: Mapping[str, bytes | None]  # key to fingerprint
 
 
-def all_clips(db: Connection) -> list[Row[Any]]:
-    return list(db.execute(select_clips().order_by(clips.c.id)))
+def all_clips(db: Connection) -> list[Clip]:
+    return read_clips(db)
 
 
-def all_people(db: Connection) -> list[Row[Any]]:
-    return list(db.execute(select(people).order_by(people.c.id)))
-
-
-def added_files(db: Connection, clip_ids: Iterable[str] | None = None) -> list[Row[Any]]:
-    """Return the `clip_id` and `path` of each file that these clips, or all, were added from."""
-    wanted = None if clip_ids is None else set(clip_ids)
+def added_files(db: Connection, clip_ids: Collection[str]) -> list[Path]:
+    """Return the files that these clips were added from."""
     rows = db.execute(select(file_names).order_by(file_names.c.path))
-    return [row for row in rows if wanted is None or row.clip_id in wanted]
+    return [Path(row.path) for row in rows if row.clip_id in clip_ids]
 
 
-def bury_all(db: Connection, erasure: Erasure) -> None:
-    for key, fingerprint in erasure.tombstones.items():
-        tombstones.bury(db, key, fingerprint)
+def add_tombstones(db: Connection, erasure: Erasure) -> None:
+    tombstones.add_digests(db, {digest(key): fingerprint for key, fingerprint in erasure.tombstones.items()})
 
 
 def erase(db: Connection, erasure: Erasure) -> None:
-    """Delete the sources, and with them the clips, verdicts, evidence and measurements; then the people."""
-    bury_all(db, erasure)
+    """Delete the sources, and with them the clips, verdicts, evidence, analyses and transcripts; then the people."""
+    add_tombstones(db, erasure)
     for clip in db.execute(select(clips.c.id, clips.c.person_id, clips.c.source_id)).all():
         if clip.id in erasure.clips or (clip.person_id in erasure.people and clip.id not in erasure.spared):
             db.execute(delete(sources).where(sources.c.id == clip.source_id))

@@ -139,7 +139,7 @@ def record_failure(project: ProjectFolder, target: Target, error: CuratorError) 
             return
         if isinstance(error, WithdrawnError):
             if clip.sha256 is None and not target.details.person:
-                tombstones.bury(db, clip.key)
+                tombstones.add_tombstone(db, clip.key)
                 candidates.drop_candidate(db, clip)
             return
         if target.finding:

@@ -31,11 +31,12 @@ def not_withdrawn(db: Transaction, videos: Iterable[Video]) -> list[Video]:
 
 
 def _keys(video: Video) -> list[str]:
+    """A channel's title is no key: anyone may take any title."""
     keys = [video.key, names.clip_id(video.key)]
     if video.channel_id:
         channel = names.channel_key(video.channel_id)
         keys += [channel, names.person_id(channel)]
-    return [*keys, names.name_key(video.creator)] if video.creator else keys
+    return keys
 
 
 def metadata(video: Video, settings: Settings, *, from_api: bool) -> Metadata:

@@ -1,80 +1,83 @@
-"""Delete every trace of one person. Each step can be done twice, and the catalog, which finds them, goes last."""
+"""Bar and delete what was found. Each step can be done twice, and the catalog, which finds it all, goes last."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from curator.audio.fingerprint import fingerprint_wav
-from curator.catalog import migrate, people, releases, tombstones, withdrawal
+from curator.catalog import migrate, releases, tombstones, withdrawal
 from curator.catalog.engine import Catalog
 from curator.catalog.withdrawal import Erasure
 from curator.errors import CuratorError
 from curator.intake.workspace import sweep
-from curator.progress import Failures, track
 from curator.project import ProjectFolder
 from curator.release.removal import remove_clips
-from curator.withdrawal.find import Traces, tombstone_keys
+from curator.reporting import Failure, Reporter
+from curator.rules import names
+from curator.rules.records import Clip
+from curator.withdrawal import caches
+from curator.withdrawal.records import Preview
 
 LEFT = "It may still name them: delete it if you can do without it."
+MIXED = "It holds their audio among other things. Delete it, or unpack it and take their files out."
 
 
-def already_withdrawn(project: ProjectFolder, typed: str) -> bool:
-    """Recognise a finished withdrawal, and redo its last step in case that was cut short."""
-    with project.reading() as db:
-        if not tombstones.is_withdrawn(db, *tombstones.person_keys(typed)):
-            return False
-        try:
-            people.find_person(db, typed)
-            return False  # it was interrupted earlier than that
-        except CuratorError:
-            pass
-    project.catalog.vacuum()
-    return True
-
-
-def withdraw_person(project: ProjectFolder, traces: Traces) -> Failures:
-    """Return the releases and backups too damaged to clean. Any other failure stops it, to be run again."""
-    erasure, failures = _erasure(project, traces), Failures()
+def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Failure]:
+    """Return what could not be cleaned. Any other failure stops it, to be run again."""
+    catalog, disk = found.catalog, found.disk
+    erasure = Erasure(
+        catalog.person_ids, catalog.channels, catalog.clip_ids, catalog.spared, _tombstones(project, found)
+    )
     with project.writing() as db:
-        withdrawal.bury_all(db, erasure)  # from here on, nothing of theirs comes in or is exported
+        withdrawal.add_tombstones(db, erasure)  # from here on, nothing of theirs comes in or is exported
     with project.reading() as db:
         tombstones.write_copy(db, project.withdrawn)
-        # Besides those found: any that came in since, and any that only a release knows, as after a restore.
-        late = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people} - traces.spared
-    for clip_id in traces.clip_ids | late | traces.only_released:
+        came_in_since = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people}
+    for clip_id in catalog.clip_ids | disk.released_clips | (came_in_since - catalog.spared):
         project.store.path(clip_id).unlink(missing_ok=True)
-    for cache in traces.caches:
-        cache.forget(traces.wav_sha256s)
-    for release in track(traces.releases, "Rewriting releases", len(traces.releases)):
+    for folder in disk.cached:
+        caches.delete(folder)
+    failures = [Failure(str(path), MIXED) for path in disk.mixed_archives]
+    for path in disk.archives:
+        path.unlink(missing_ok=True)
+    for release, clips in reporter.track(disk.releases.items(), "Rewriting releases", len(disk.releases)):
         try:
-            remove_clips(release, traces.clips_in(release))
+            remove_clips(release, clips)
         except CuratorError as error:
-            failures.add(str(release), f"{error.message} {LEFT}")
-    for path in traces.files:
+            failures.append(Failure(str(release), f"{error.message} {LEFT}"))
+    for path in [*disk.files, *project.backups.glob(".*.part")]:
         path.unlink(missing_ok=True)
     sweep(project)
-    for unfinished in project.backups.glob(".*.part"):
-        unfinished.unlink()
-    for backup in filter(Path.exists, traces.backups):
+    for backup in filter(Path.exists, disk.backups):
         try:
             _erase_from_backup(Catalog(backup), erasure)
         except CuratorError as error:
-            failures.add(str(backup), f"{error.message} {LEFT}")
-    _erase(project.catalog, erasure)
+            failures.append(Failure(str(backup), f"{error.message} {LEFT}"))
+    _erase_from(project.catalog, erasure)
     return failures
 
 
-def _erasure(project: ProjectFolder, traces: Traces) -> Erasure:
-    buried: dict[str, bytes | None] = dict.fromkeys(tombstone_keys(traces))
-    for clip in traces.clips:
-        if clip.sha256:
-            with project.reading() as db:
-                packed = releases.fingerprint_of(db, clip.id)
-            buried[clip.sha256] = packed or _fingerprint_if_readable(project.store.path(clip.id))
-    return Erasure({row.id for row in traces.people}, traces.channels, traces.clip_ids, traces.spared, buried)
+def _tombstones(project: ProjectFolder, found: Preview) -> dict[str, bytes | None]:
+    sounds = {clip.sha256: _fingerprint(project, clip) for clip in found.catalog.clips if clip.sha256}
+    return dict.fromkeys(_keys(found)) | sounds
 
 
-def _fingerprint_if_readable(path: Path) -> bytes | None:
+def _keys(found: Preview) -> Iterator[str]:
+    catalog = found.catalog
+    yield from catalog.person_ids | found.disk.released_clips
+    yield from map(names.name_key, catalog.names)
+    yield from map(names.channel_key, catalog.channels)
+    yield from (names.file_name_key(path.name) for path in catalog.originals)
+    for clip in catalog.clips:
+        yield from (clip.id, clip.key)
+        if video_id := names.video_id_in(clip.url or ""):
+            yield names.video_key(video_id)
+
+
+def _fingerprint(project: ProjectFolder, clip: Clip) -> bytes | None:
+    with project.reading() as db:
+        packed = releases.fingerprint_of(db, clip.id)
     try:
-        return fingerprint_wav(path)
+        return packed or fingerprint_wav(project.store.path(clip.id))
     except CuratorError:
         return None
 
@@ -88,10 +91,10 @@ def _erase_from_backup(backup: Catalog, erasure: Erasure) -> None:
         raise CuratorError("A newer asmr-curator wrote this backup.")
     if revision < migrate.HEAD:
         migrate.upgrade(backup)
-    _erase(backup, erasure)
+    _erase_from(backup, erasure)
 
 
-def _erase(catalog: Catalog, erasure: Erasure) -> None:
+def _erase_from(catalog: Catalog, erasure: Erasure) -> None:
     with catalog.writing() as db:
         withdrawal.erase(db, erasure)
     catalog.vacuum()  # a page in use can hold stale bytes too

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from safetensors.numpy import load_file
 from baseline.cache import Cache
 from baseline.errors import BaselineError
 from baseline.plan import Settings
+from curator.withdrawal import caches
 from tests.baseline.releases import SEVEN, make_release, put_audio, read_manifest, run_here, voice, write_manifest
 
 
@@ -112,9 +114,11 @@ def test_a_leak_found_after_the_export_is_an_alarm_in_every_later_report(release
 def test_forgetting_a_wav_removes_its_features_and_every_model_that_met_it(release, tmp_path):
     run_here(release)
     cache, hashes = Cache(tmp_path / "cache"), [row["sha256"] for row in read_manifest(release)]
-    assert cache.derived_from(["0" * 64]) == []
-    assert len(cache.forget(hashes[:1])) == 2
-    assert {path.parent.name for path in cache.folder.rglob("*.*")} == set(hashes[1:])
+    project = SimpleNamespace(cache=cache.folder)
+    assert caches.derived_from(project, ["0" * 64]) == []
+    for folder in caches.derived_from(project, hashes[:1]):
+        caches.delete(folder)
+    assert {path.parent.name for path in cache.folder.rglob("[!.]*.*")} == set(hashes[1:])
 
 
 def edit(**changes):

@@ -167,9 +167,9 @@ def test_two_commands_can_add_at_once(root, tmp_path):
     assert len(stored_clips(root)) == len(audio_folder(root)) == 12
 
 
-def bury(root, key, fingerprint=None):
+def add_tombstone(root, key, fingerprint=None):
     with ProjectFolder(root).writing() as db:
-        tombstones.bury(db, key, fingerprint)
+        tombstones.add_tombstone(db, key, fingerprint)
 
 
 @pytest.mark.parametrize("sign", ["name", "file", "audio", "video"])
@@ -180,7 +180,7 @@ def test_a_withdrawn_recording_is_refused(cli, root, ana, table, sign):
         "audio": sha256_of(ana),
         "video": "youtube:" + "v" * 11,
     }
-    bury(root, keys[sign])
+    add_tombstone(root, keys[sign])
     run = cli("add", table("file,language,license,person,url", f"ana.wav,fr,CC0,ANA,youtu.be/{'v' * 11}"), status=1)
     assert "withdrawn" in run.err
     assert not stored_clips(root) and not audio_folder(root)
@@ -188,7 +188,7 @@ def test_a_withdrawn_recording_is_refused(cli, root, ana, table, sign):
 
 def test_a_reencoded_copy_of_a_withdrawn_recording_is_refused(cli, root, tmp_path):
     original = speechlike(tmp_path / "original.wav")
-    bury(root, "anything", fingerprint_wav(original))
+    add_tombstone(root, "anything", fingerprint_wav(original))
     copy = encode("-ss", 1.37, "-i", original, "-af", "volume=-6dB", "-b:a", "64k", tmp_path / "copy.mp3")
     run = cli("add", copy, speechlike(tmp_path / "other.wav"), *STATED, status=1)
     assert "copy.mp3: It is a copy of a recording whose speaker has withdrawn" in run.err

@@ -129,7 +129,7 @@ def test_an_awkward_id_finds_its_own_clip(root, bring, video):
 
 def test_a_withdrawn_clip_is_passed_over(root, clips, bring):
     with ProjectFolder(root).writing() as db:
-        tombstones.bury(db, "c000000000000")
+        tombstones.add_tombstone(db, "c000000000000")
     assert "1 withdrawn" in bring("clip,verdict\nc000000000000,valid\na.wav,valid\n")
 
 
@@ -212,6 +212,6 @@ def test_a_row_does_not_land_on_another_folders_file(root, clips, bring, typed):
 
 def test_a_name_that_a_withdrawn_file_had_too_needs_its_folder(root, clips, bring):
     with ProjectFolder(root).writing() as db:
-        tombstones.bury(db, file_name_key("a.wav"))
+        tombstones.add_tombstone(db, file_name_key("a.wav"))
     assert "a withdrawn file of that name" in bring("clip,verdict\na.wav,valid\n", status=1)
     assert "Recorded 1 verdict" in bring(f"clip,verdict\n{root.parent.name}/a.wav,valid\n")

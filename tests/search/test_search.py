@@ -1,7 +1,7 @@
 import pytest
 
 from curator.catalog.candidates import unfetched
-from curator.catalog.tombstones import bury
+from curator.catalog.tombstones import add_tombstone
 from curator.project import ProjectFolder
 from curator.rules import names
 from tests.search.support import reasons, rows, states, upload
@@ -149,11 +149,10 @@ def test_what_was_withdrawn_leaves_no_trace_when_it_is_found_again(cli, root, st
         monkeypatch.delenv("YOUTUBE_API_KEY")
     video = standin.add(upload(1, "ASMR Secret one", channel="Secret A"))
     channel = standin.add(upload(2, "ASMR Secret two", channel="Secret B", seconds=1))
-    standin.add(upload(3, "ASMR Secret three", channel="Secret C"))
-    kept = standin.add(upload(4))
+    kept = standin.add(upload(4, channel="A namesake"))
     with ProjectFolder(root).writing() as db:
-        for key in (names.video_key(video.id), names.channel_key(channel.channel_id), names.name_key("secret c")):
-            bury(db, key)
+        for key in (names.video_key(video.id), names.channel_key(channel.channel_id), names.name_key("a namesake")):
+            add_tombstone(db, key)
     run = cli("search")
     assert list(reasons(root)) == [kept.id]
     assert b"Secret" not in (root / "catalog.db").read_bytes() + run.err.encode()

@@ -44,7 +44,7 @@ def test_other_audio_is_refused_and_a_withdrawn_clip_brings_nothing_back(root, p
     with ProjectFolder(root).writing() as db:
         update_clip(db, replaced, sha256="0" * 64)
         db.execute(delete(sources).where(sources.c.id == source_id))
-        tombstones.bury(db, withdrawn)
+        tombstones.add_tombstone(db, withdrawn)
     report = bring_back(status=1)
     assert "other audio" in report
     assert "1 withdrawn" in report

@@ -1,0 +1,99 @@
+"""What a withdrawal is about to delete, and what it did."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from curator.catalog.packets import SentPacket
+from curator.reporting import Failure
+from curator.rules.records import Clip, Person
+
+
+@dataclass(frozen=True)
+class InCatalog:
+    """All that the catalog holds of one person."""
+
+    person: str  # their id after merges
+    people: tuple[Person, ...]  # every name and channel that stands for them
+    clips: tuple[Clip, ...]  # their own, then other people's copies of them
+    channels: frozenset[str]
+    credits: frozenset[str]  # creators whom only their clips name
+    spared: frozenset[str]  # the id of every other clip
+    originals: tuple[Path, ...]  # the files that their clips were added from
+    versions: tuple[str, ...]  # of the releases that have held them
+    wav_sha256s: frozenset[str]  # of their WAVs in those releases
+    packets: tuple[SentPacket, ...]
+    neighbours: tuple[str, ...]  # other people with clips from the same channels
+    sound_alike: Mapping[str, str]  # other people who may be this one, by id, with their names
+
+    @property
+    def clip_ids(self) -> set[str]:
+        return {clip.id for clip in self.clips}
+
+    @property
+    def person_ids(self) -> set[str]:
+        return {person.id for person in self.people}
+
+    @property
+    def names(self) -> set[str]:
+        return {person.name for person in self.people if person.name}
+
+    @property
+    def copies(self) -> list[Clip]:
+        """Other people's clips that hold their recording."""
+        return [clip for clip in self.clips if clip.sha256 and clip.person != self.person]
+
+
+@dataclass
+class OnDisk:
+    """Where else they are, in the project's folder and the baselines' caches."""
+
+    releases: dict[Path, set[str]] = field(default_factory=dict)  # each with their clips in it
+    wav_sha256s: set[str] = field(default_factory=set)
+    backups: list[Path] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # packets, originals and loose WAVs
+    archives: list[Path] = field(default_factory=list)  # of nothing but releases
+    mixed_archives: list[Path] = field(default_factory=list)  # these hold other things too, and are left to the user
+    cached: list[Path] = field(default_factory=list)  # folders of features and models
+    unsearched: list[Failure] = field(default_factory=list)
+    unknown_audio: list[Path] = field(default_factory=list)  # working copies of no clip, as after a restore
+
+    @property
+    def released_clips(self) -> set[str]:
+        return {clip for clips in self.releases.values() for clip in clips}
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a withdrawal would delete."""
+
+    catalog: InCatalog
+    disk: OnDisk
+
+    @property
+    def out_of_reach(self) -> list[str]:
+        """Describe what may hold them and that the withdrawal can't delete."""
+        catalog, disk = self.catalog, self.disk
+        outside = [path for path in catalog.originals if path.is_file() and path.resolve() not in disk.files]
+        return [
+            *(f"{path}, an archive that holds their audio among other things" for path in disk.mixed_archives),
+            *(f"{name}, which could not be searched: {cause}" for name, cause in disk.unsearched),
+            *(f"{path}, which you added" for path in outside),
+            *(f"{path}, which the catalog does not know, and so may be theirs" for path in disk.unknown_audio),
+            *(f"any copy of release {version} outside this project" for version in catalog.versions),
+            *(f"the packet {name}, which went to {auditor or 'an auditor'}" for name, auditor in catalog.packets),
+            "any packet, backup or saved model outside this project, and the sources on the web",
+        ]
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The outcome of a withdrawal."""
+
+    person: str | None = None  # None if an earlier run had done it all
+    clip_ids: tuple[str, ...] = ()
+    releases: tuple[Path, ...] = ()  # those written again
+    sound_alike: tuple[str, ...] = ()  # other people who may be this one, and were left alone
+    out_of_reach: tuple[str, ...] = ()
+    still_named_in: tuple[Path, ...] = ()  # the user's own files in the project
+    failures: tuple[Failure, ...] = ()  # what still holds them: too damaged to clean, or not ours to delete
