@@ -27,10 +27,10 @@ def all_clips(db: Connection) -> list[Clip]:
     return read_clips(db)
 
 
-def added_files(db: Connection, clip_ids: Collection[str]) -> list[Path]:
-    """Return the files that these clips were added from."""
+def added_files(db: Connection, clip_ids: Collection[str] | None = None) -> list[Path]:
+    """Return the files that these clips, or all, were added from."""
     rows = db.execute(select(file_names).order_by(file_names.c.path))
-    return [Path(row.path) for row in rows if row.clip_id in clip_ids]
+    return [Path(row.path) for row in rows if clip_ids is None or row.clip_id in clip_ids]
 
 
 def add_tombstones(db: Connection, erasure: Erasure) -> None:

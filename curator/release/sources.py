@@ -98,7 +98,7 @@ def sources_for(release: Path, folder: Path | None, places: Sequence[Path], cook
         return Sources(places, YouTube(), cookies)
     project = ProjectFolder(roots[0])
     with project.reading() as db:
-        added = [_present_place(Path(row.path), project.root) for row in added_files(db)]
+        added = [_present_place(path, project.root) for path in added_files(db)]
     return Sources([*places, *filter(None, added)], project.settings.youtube, cookies, project)
 
 
