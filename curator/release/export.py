@@ -21,6 +21,7 @@ from curator.release.verify import check_files
 from curator.release.writing import Options, write_release
 from curator.reporting import SILENT, Failure, Reporter
 from curator.rules.languages import language_codes
+from curator.text import counted
 
 VERSION = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?")
 
@@ -91,11 +92,20 @@ def _build(project: ProjectFolder, draft: Draft, options: Options, reporter: Rep
             hint = "Run this again. If two clips hold the very same sound, have an auditor exclude it from one."
             raise CuratorError("\n".join(["The new release failed its checks:", *faults]), hint)
         _record(project, contents, draft)
+        reporter.note(_on_utterances(contents, options))
     except BaseException:
         if not ledger.is_recorded(project, staging):
             shutil.rmtree(staging, ignore_errors=True)
         raise
     return staging
+
+
+def _on_utterances(contents: Contents, options: Options) -> str:
+    listed, texts = counted(len(contents.utterances), "utterance"), len(contents.transcribed)
+    note = f"The release lists {listed}, {texts:,} with a machine-made transcript"
+    note += f" by {' and '.join(contents.models)}." if texts else "."
+    may_lack = not options.transcripts and texts < len(contents.utterances)
+    return note + " Export with --transcripts to add them." * may_lack
 
 
 def _record(project: ProjectFolder, contents: Contents, draft: Draft) -> None:

@@ -12,6 +12,8 @@ import curator
 from curator import timestamps
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import releases
+from curator.catalog.transcripts import transcripts_of
+from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.release import layout, pieces
@@ -42,8 +44,12 @@ def write_release(project: ProjectFolder, draft: Draft, options: Options, folder
         screening = screening_of(project, placed.clip)
         hashes = pieces.write_pieces(project.store.path(placed.clip.id), placed, folder, options.audio)
         entries = pieces.describe(placed, hashes, draft.evidence.get(placed.clip.id), screening)
-        return entries, list(rows_for(entries, utterances(screening, placed.kept)))
+        with project.reading() as db:
+            stored = transcripts_of(db, placed.clip)
+        return entries, list(rows_for(entries, utterances(screening, placed.kept), stored))
 
+    if options.transcripts:
+        _transcribe(project, draft, reporter)
     for split in SPLITS:
         (folder / split).mkdir(parents=True)
     threads = ThreadPoolExecutor(core_count())
@@ -57,6 +63,16 @@ def write_release(project: ProjectFolder, draft: Draft, options: Options, folder
         return write_contents(folder, contents, _fingerprints(project, draft, entries, threads), _copy_runner(folder))
     finally:
         threads.shutdown(cancel_futures=True)
+
+
+def _transcribe(project: ProjectFolder, draft: Draft, reporter: Reporter) -> None:
+    """Transcribe just what ships. A release never changes, so a failure here stops it."""
+    from curator.screening.transcripts.stage import transcribe
+
+    spans = {each.clip.id: utterances(screening_of(project, each.clip), each.kept) for each in draft.plan.placed}
+    if failures := transcribe(project, spans, reporter=reporter).failures:
+        message = f"{failures[0].name} could not be transcribed, so nothing was released: {failures[0].cause}"
+        raise CuratorError(message, "Mend that, or export without --transcripts.")
 
 
 def _fingerprints(

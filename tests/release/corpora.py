@@ -4,15 +4,21 @@ import json
 import re
 from dataclasses import fields
 from html import unescape
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
 from curator.audio import wav
+from curator.catalog.clips import get_clip
+from curator.catalog.transcripts import save_transcripts
+from curator.project import ProjectFolder
 from curator.rules import spans
-from curator.rules.records import Clip
+from curator.rules.records import Clip, Transcript
 from curator.rules.spans import RATE
 from curator.screening.analyses import ANALYSES
 from curator.screening.results import Cut, LabelledSpan, Screening
+from curator.screening.stored import read_screening
+from curator.screening.utterances import utterances
 from tests.support import judge, noise, put_clip, put_screening
 
 NAMES = {
@@ -45,6 +51,7 @@ def untidy(root, name, person, seconds, cuts, samples=None, *, language="en", wh
         keep=keep,
         cuts=[Cut(start=start, end=end, reason=reason) for start, end, reason in cuts],
         spans=[LabelledSpan(start=start, end=end, label="whisper") for start, end in whisper or keep],
+        pauses=[(earlier[1], later[0]) for earlier, later in pairwise(whisper or ())],
         checks=list(ANALYSES),
         proposal_checks=["whisper"],
     )
@@ -52,6 +59,14 @@ def untidy(root, name, person, seconds, cuts, samples=None, *, language="en", wh
     for auditor in ("ana", "bea"):
         judge(root, clip, auditor, **{"proposed": proposed, "excluded": excluded} | marks)
     return clip
+
+
+def put_transcripts(root, clip_id, text, model):
+    """Give every utterance of an accepted clip this made-up transcript."""
+    with ProjectFolder(root).writing() as db:
+        clip = get_clip(db, clip_id)
+        spoken = utterances(read_screening(db, clip_id), clip.approved)
+        save_transcripts(db, clip, [Transcript(*span, text, 0.75, clip.language, model, "1") for span in spoken], model)
 
 
 def bare_clip(name, samples, approved=None, **given):

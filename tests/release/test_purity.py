@@ -62,7 +62,8 @@ def test_the_datasheet_and_export_give_the_cuts_the_doubts_and_the_share(exporte
     assert excerpts[1][4] == "not measured"
     assert (checks[0][1], checks[0][-1]) == ("5", "1")
     assert "3.0 s (3.6% of what was recorded) was cut because Whisper took it for another language" in datasheet
-    for words in (excerpts[0][4], "another language", "can flatter a Whisper baseline"):
+    assert "The language check did not run on 8 clips" in datasheet
+    for words in (excerpts[0][4], "another language", "can flatter a Whisper baseline", "language (not on 8 clips)"):
         assert words in printed
 
 

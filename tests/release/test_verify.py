@@ -1,12 +1,17 @@
 import hashlib
 import json
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from curator.release import layout
+from curator.release.contents import runner_hashes, write_contents
+from curator.release.removal import remove_clips
+from curator.release.schema import UtteranceRow
 from tests.release.corpora import manifest, someone_in
 
 
@@ -110,7 +115,21 @@ def test_damage_to_any_text_file_gives_a_fault_and_no_traceback(release, curator
         (release / name).write_bytes(original)
 
 
-def test_a_release_of_the_first_format_still_opens(curator, tmp_path):
+def test_a_release_of_the_first_format_still_opens_and_takes_a_withdrawal(curator, tmp_path):
     with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     assert "Release 1.0 is sound: 3 WAVs" in curator("verify", tmp_path / "1.0").out
+    remove_clips(tmp_path / "1.0", [manifest(tmp_path / "1.0")[0]["clip"]])
+    assert "Release 1.0 is sound: 2 WAVs" in curator("verify", tmp_path / "1.0").out
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [({"end": 99}, "not a stretch of at most 30 s"), ({"split": "test"}, "not labelled as its WAV")],
+)
+def test_an_utterance_must_agree_with_its_wav(release, curator, change, fault):
+    contents = layout.read_contents(release)
+    labels = contents.entries[0].model_dump(include={"path", "split", "language", "person", "group"})
+    wrong = replace(contents, utterances=[UtteranceRow(**labels | {"id": "u", "start": 0, "end": 1} | change)])
+    write_contents(release, wrong, [], runner_hashes(release))
+    assert fault in curator("verify", release, status=1).out
