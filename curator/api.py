@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from curator.release.reader import Release
     from curator.review.agreement import Agreement
     from curator.review.imports import Imported
+    from curator.review.packets.packing import Packed
     from curator.screening.results import Screening
     from curator.screening.similar import SimilarPair
     from curator.screening.stage import Screened
@@ -153,6 +154,21 @@ class Project:
             clip_id = clips.find_clip(db, _name(clip))
             decided = latest(states.standing_verdicts(db, clip_id).get(clip_id, {}))
         return [decided[auditor] for auditor in sorted(decided)] if len(decided) > 1 else []
+
+    def packet(
+        self, path: StrPath, *, auditor: str, language: Several = (), limit: int | None = None, disputes: bool = False
+    ) -> "Packed":
+        """Write a zip file with a page, in which an auditor judges their clips and signs their disputes."""
+        from curator.review.packets.packing import pack
+        from curator.rules.languages import language_codes
+
+        folder = self._open()
+        codes = language_codes(_several(language), folder.settings.languages)
+        packed = pack(
+            folder, Path(path), auditor, languages=codes, limit=limit, only_disputes=disputes, reporter=self._reporter
+        )
+        _raise_for(packed.failures)
+        return packed
 
     def import_verdicts(
         self,

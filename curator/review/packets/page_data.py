@@ -35,7 +35,7 @@ def index_data(contents: Contents, name: str, returned_name: str) -> Json:
         "name": name,
         "returned_name": returned_name,
         "envelope": Returned(project=contents.project, auditor=contents.auditor).model_dump(mode="json"),
-        "rubric": dict(sorted(guidelines.rubric.items())),
+        "rubric": guidelines.rubric,
         "criteria": [(name, criterion.text) for name, criterion in guidelines.criteria.items()],
         "language_names": {code: language_name(code) for code in (*guidelines.languages, *every_language())},
         "audition": {"excerpts": audition.EXCERPTS, "shortest": audition.SHORTEST},

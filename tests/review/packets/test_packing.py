@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from curator import Project
 from curator.catalog import packets
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
@@ -77,7 +78,8 @@ def test_a_dispute_goes_to_its_auditors_and_to_a_third_person_only_on_request(ro
         assert clips_in_packet(tmp_path / "cy.zip") == {held}
 
 
-def test_language_and_limit_bound_it(cli, packet):
+def test_language_and_limit_bound_it(root, cli, packet):
+    assert len(Project(root).packet(packet, auditor="ben", language="French").clip_ids) == 2
     cli("packet", "--for", "ben", packet, "--language", "FR", "--limit", 1)
     with open_packet(packet) as opened:
         assert [info.language for info in opened.clips.values()] == ["fr"]

@@ -26,7 +26,9 @@ function ask({ title, text = "", yes = "OK", value }, act) {
   $("choices").replaceChildren();
   Object.assign(input, { value: value ?? "", hidden: value === undefined, oninput: null });
   $("question-no").onclick = () => dialog.close();
-  dialog.onkeydown = (event) => input.hidden && event.code === "KeyY" && $("question-yes").click();
+  dialog.onkeydown = (event) => {
+    if (input.hidden && event.key.toLowerCase() === "y") $("question-yes").click();
+  };
   dialog.onsubmit = (event) => {
     try {
       act(input.value);

@@ -37,8 +37,10 @@ class Session {
   /** Map each clip to its answer, if that answers what this packet asks: these criteria, or this dispute. */
   get answers() {
     const last = this.#lastRecords();
+    const inOrder = (rubric = {}) => Object.entries(rubric).sort();
     const fits = (clip, record) =>
-      record && (clip.dispute ? record.dispute === clip.dispute : same(record.rubric, this.packet.rubric));
+      record &&
+      (clip.dispute ? record.dispute === clip.dispute : same(inOrder(record.rubric), inOrder(this.packet.rubric)));
     return new Map(this.packet.clips.map((clip) => [clip, last.get(clip.sha256)]).filter((pair) => fits(...pair)));
   }
 
