@@ -39,11 +39,12 @@ def export_command(clip: str, out: Path, name: str | None) -> None:
 @click.argument("clip")
 @click.argument("file", type=A_FILE)
 @as_option
-def import_command(clip: str, file: Path, name: str) -> None:
+@click.option("--rejudged", is_flag=True, help="The clip was judged again under today's criteria.")
+def import_command(clip: str, file: Path, name: str, rejudged: bool) -> None:
     """Give a valid verdict on what a TextGrid or an Audacity label file keeps of a clip.
 
     A stretch whose label begins with `cut` is left out, and the rest is approved.
     """
     from curator.review.editors.exchange import import_cuts
 
-    render_import(import_cuts(open_project(), clip, file, name, TerminalReporter()))
+    render_import(import_cuts(open_project(), clip, file, name, rejudged, TerminalReporter()))

@@ -70,13 +70,15 @@ def export_cuts(
     return ExportedCuts(audio, len(labels))
 
 
-def import_cuts(project: ProjectFolder, typed: str, path: Path, auditor: str, reporter: Reporter = SILENT) -> Imported:
+def import_cuts(
+    project: ProjectFolder, typed: str, path: Path, auditor: str, rejudged: bool = False, reporter: Reporter = SILENT
+) -> Imported:
     """Record the auditor's valid verdict on what the labels keep."""
     auditor, clip = admit_auditor(project, auditor), _find(project, typed)
     kept = kept_by(read_labels(path), clip, path)
     reporter.note(f"The labels keep {clock(spans.total_samples(kept) / RATE)} of {clock(clip.samples / RATE)}.")
     table = VerdictTable([Answer(clip, Decision.VALID, keep=tuple(kept))])
-    return record_table(project, table, path, auditor, reporter=reporter)
+    return record_table(project, table, path, auditor, rejudged=rejudged, reporter=reporter)
 
 
 def kept_by(file: LabelFile, clip: Clip, path: Path) -> list[Span]:

@@ -2,6 +2,7 @@
 
 import codecs
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,6 +58,8 @@ def _textgrid(path: Path, text: str) -> LabelFile:
         f"{path} is cut short, or is a TextGrid in a form that can't be read.",
         "In Praat, choose Save > Save as text file.",
     )
+    # Praat writes a time near zero with an exponent, which praatio can't read.
+    text = re.sub(r"(?<== )\d(\.\d+)?e-\d+", lambda number: f"{float(number[0]):.9f}", text)
     try:
         grid = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)
         tiers = [tier for tier in grid["tiers"] if tier["class"] == "IntervalTier"]

@@ -22,6 +22,7 @@ from tests.review.packets.browser import Tab, chromium_path, in_seconds
 from tests.review.packets.support import answer
 from tests.support import edit_settings, judge, noise
 
+NO_SOUND = "HTMLMediaElement.prototype.play = () => Promise.reject(new Error('not allowed'))"
 MARKUP = '</script><img src=x onerror="boom()"> &amp; 囁き'
 
 
@@ -168,7 +169,7 @@ def test_verdicts_by_button_and_by_any_keyboard_with_undo(root, packet, send, br
 
 def test_an_unheard_clip_asks_first_and_a_missing_recording_cannot_be_judged(packet, send):
     tab = send()
-    tab.context.add_init_script("HTMLMediaElement.prototype.play = () => Promise.reject(new Error('not allowed'))")
+    tab.context.add_init_script(NO_SOUND)
     tab.open().page.locator("#start").click()
     tab.shows("#facts", "Clip 1")
     tab.press("v")
@@ -188,21 +189,25 @@ def test_each_signs_a_dispute_for_themselves_and_text_stays_text(root, send, bri
     judge(root, clip, "ana", excluded=((0, RATE),), language="fr")
     judge(root, clip, "ben", note=MARKUP)
     for name in ("ben", "ana"):
-        tab = send(name).start()
+        tab = send(name)
+        if name == "ana":  # she signs without listening again
+            tab.context.add_init_script(NO_SOUND)
+        tab.open().page.locator("#start").click()
         for selector in ("#title", "#facts", "#sides"):
             tab.shows(selector, MARKUP)
         tab.press("]", "t")
         tab.shows("#message", "stays cut")
         if name == "ben":
-            tab.press("x")
+            tab.listen().press("x")
             tab.enter("7-end")
             tab.press("v")
             tab.shows("#message", "choose one")
             tab.press("l")
             tab.enter("fr")
+            tab.press("v")
         else:
             tab.shows("#sides", "ben has signed to accept")
-        tab.press("v")
+            tab.press("v", "Enter")
         tab.enter(MARKUP)
         tab.shows("#finished", "All done")
         tab.save()
@@ -241,7 +246,9 @@ def test_work_goes_on_from_a_saved_file_in_two_tabs_and_under_new_criteria(root,
 
 def test_where_nothing_can_be_stored_it_says_so_and_still_saves(packet, send):
     tab = send()
-    tab.context.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }")
+    tab.context.add_init_script(
+        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
+    )
     tab.start().press("v")
     expect(tab.page.locator("#storage-warning")).to_be_visible()
     assert len(tab.save()["verdicts"]) == 1

@@ -27,18 +27,22 @@ function ask({ title, text = "", yes = "OK", value }, act) {
   Object.assign(input, { value: value ?? "", hidden: value === undefined, oninput: null });
   $("question-no").onclick = () => dialog.close();
   dialog.onkeydown = (event) => {
-    if (input.hidden && event.key.toLowerCase() === "y") $("question-yes").click();
+    if (!input.hidden || event.key.toLowerCase() !== "y") return;
+    event.preventDefault();
+    event.stopPropagation();
+    $("question-yes").click();
   };
-  dialog.onsubmit = (event) => {
+  dialog.onsubmit = function submit(event) {
+    event.preventDefault();
     try {
       act(input.value);
+      if (dialog.onsubmit === submit) dialog.close(); // or else `act` has asked the next question
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      event.preventDefault();
       Object.assign($("question-fault"), { textContent: error.message, hidden: false });
     }
   };
-  dialog.showModal();
+  if (!dialog.open) dialog.showModal();
   (input.hidden ? $("question-yes") : input).focus();
   input.select();
 }

@@ -38,6 +38,10 @@ function keyTable(session, cuts, view) {
     Object.assign(session.open, changes);
     view.draw();
   };
+  const mark = () => {
+    change({ mark: player.position });
+    say("Marked. Go to the other end of the part, and press X or K.");
+  };
   const jump = () => {
     session.open.jumping = true;
     say("Press the cut's letter.");
@@ -109,11 +113,7 @@ function keyTable(session, cuts, view) {
     ["H", "Move that edge to here", { h: () => cuts.moveChosenEdge(() => player.position) }],
     ["X", "Cut a part", { x: () => cuts.askFor(false) }],
     ["K", "Keep only a part", { k: () => cuts.askFor(true) }],
-    [
-      "M",
-      "Mark one end of a part",
-      { m: () => change({ mark: player.position }), Escape: () => change({ mark: undefined, selection: null }) },
-    ],
+    ["M", "Mark one end of a part", { m: mark, Escape: () => change({ mark: undefined, selection: null }) }],
     ["C", "Reset the cuts", { c: () => cuts.reset() }],
     ["D", "Zoom the close-up", { d: () => change({ zoom: session.open.zoom + 1 }) }],
     ["Q", "Save the file to send back", { q: save }],
@@ -152,11 +152,9 @@ function bindKeys(session, cuts, view) {
     button.onclick = (event) => (event.detail > 1 && "vus".includes(key)) || press(key);
   }
   // After a click, Space should play, not press that button again.
-  document.addEventListener(
-    "click",
-    (event) =>
-      event.detail && document.activeElement?.matches("#app :is(button, input)") && document.activeElement.blur(),
-  );
+  const unfocus = ({ detail }) =>
+    detail && document.activeElement.matches("#app :is(button, input)") && document.activeElement.blur();
+  document.addEventListener("click", unfocus, { capture: true });
 
   document.addEventListener("keydown", (event) => {
     const { target } = event;
