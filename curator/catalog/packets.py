@@ -31,7 +31,7 @@ def packets_of(db: Transaction, auditor: str) -> dict[tuple[str, str], str]:
 
 def packets_holding(db: Transaction, clip_id: str) -> list[SentPacket]:
     """Name the packets that took this clip, so that their auditors can be asked to delete them."""
-    rows = db.execute(select(packed_clips.c["packet", "auditor"]).filter_by(clip_id=clip_id).order_by("packet"))
+    rows = db.execute(select(*packed_clips.c["packet", "auditor"]).filter_by(clip_id=clip_id).order_by("packet"))
     return [SentPacket(name, None if auditor.startswith(UNNAMED) else auditor) for name, auditor in rows]
 
 

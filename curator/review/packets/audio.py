@@ -1,6 +1,6 @@
 """A packet's sound: MP3 in which the place of any moment in the file is plain arithmetic.
 
-Browsers seek an MP3 by its table of contents if it has one, which is coarse, and else by its bit rate. So the rate is
+A browser may seek an MP3 by its table of contents, which is coarse, and else goes by its bit rate. So the rate is
 constant, there is no header, and no frame borrows bits from the one before. The encoder's delay is removed here,
 because players differ on whether to skip it.
 """

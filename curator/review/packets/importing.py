@@ -30,8 +30,8 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
     with project.changing() as db:
-        answers = {each.uid: each for each in (*returned.verdicts, *returned.signatures)}
-        fitting, withdrawn, failures = _sort_out(db, answers.values())
+        answers: list[Answer] = [*returned.verdicts, *returned.signatures]
+        fitting, withdrawn, failures = _sort_out(db, {each.uid: each for each in answers}.values())
         known = verdicts.known_uids(db, auditor)
         new = [each for each in fitting if each.uid not in known]
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None

@@ -69,7 +69,7 @@ def pack(
         if len(chosen) > MAX_CLIPS:
             raise CuratorError(f"A packet holds at most {MAX_CLIPS:,} clips.", "Bound it with --limit or --language.")
         tasks = filter(None, (_dispute(project, auditor, c) if c in disputes else _clip(project, c) for c in chosen))
-        contents = Contents(project=project.id, auditor=auditor, guidelines=Guidelines.of(project.settings), clips=())
+        contents = Contents(project=project.id, auditor=auditor, brief=Guidelines.of(project.settings), clips=())
         packed, failures = write_packet(path, contents, tasks, len(chosen), reporter)
         with project.writing() as db:
             packets.record_packet(db, auditor, name, {clip.id: clip.dispute or waiting[clip.id] for clip in packed})
@@ -113,10 +113,10 @@ def _clip(project: ProjectFolder, clip_id: str) -> Task | None:
         if guidelines.propose_cuts and (screening := read_screening(db, clip_id)):
             pin_proposal(db, clip_id, screening)
     clip = read_review_clip(project, clip_id)
-    return clip and Task(open_for_review(clip, None, None, guidelines, assisted=True))
+    return Task(open_for_review(clip, None, None, guidelines, assisted=True)) if clip else None
 
 
 def _dispute(project: ProjectFolder, auditor: str, clip_id: str) -> Task | None:
     session = AdjudicationSession(project, auditor, [clip_id])
     session.move()
-    return session.open and Task(session.open, session.dispute)
+    return Task(session.open, session.dispute) if session.open else None

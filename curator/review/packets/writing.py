@@ -13,10 +13,12 @@ from typing import IO
 from curator.errors import CuratorError
 from curator.files import replacing, sha256_of
 from curator.reporting import Failure, Reporter
+from curator.review import audition
 from curator.review.packets.audio import compress
 from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, Contents, PackedClip, stem_of
 from curator.review.packets.page_data import Json, Task, clip_data, index_data
 from curator.review.packets.returned import returned_path
+from curator.screening.transcripts.captions import Captioner, find_captioner
 from curator.workers import core_count
 
 PAGE = Path(__file__).with_name("page")
@@ -38,14 +40,14 @@ def write_packet(
         for file in [PAGE / "index.html", *sorted(PAGE.glob("files/[a-z]*"))]:
             folder.add_text(file.relative_to(PAGE).as_posix(), file.read_bytes())
         for task, prepared in reporter.track(_in_parallel(tasks), "Packing", total):
-            info = task.opened.info
+            info, dispute = task.opened.info, task.dispute.id if task.dispute else None
             if prepared is None:
                 failures.append(Failure(info.name, "Its working copy is missing or damaged. Add or fetch it again."))
                 reporter.failure(*failures[-1])
                 continue
             mp3_sha256 = folder.add_sound(f"{stem_of(info)}.mp3", prepared[0])
             folder.add_data(f"{stem_of(info)}.js", prepared[1])
-            packed.append(PackedClip(**dict(info), mp3_sha256=mp3_sha256, dispute=task.dispute and task.dispute.id))
+            packed.append(PackedClip(**dict(info), mp3_sha256=mp3_sha256, dispute=dispute))
         if not packed:
             raise CuratorError("No clip could be packed.")
         contents = contents.model_copy(update={"clips": tuple(packed)})
@@ -55,12 +57,12 @@ def write_packet(
 
 def _in_parallel(tasks: Iterable[Task]) -> Iterator[tuple[Task, Prepared | None]]:
     """Keep their order, and only a few ahead, since each holds a temporary file."""
-    threads = core_count()
+    captioner, threads = find_captioner(), core_count()
     ahead: deque[Future[tuple[Task, Prepared | None]]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
         for task in tasks:
-            ahead.append(pool.submit(lambda task: (task, _prepare(task)), task))
+            ahead.append(pool.submit(lambda task: (task, _prepare(task, captioner)), task))
             if len(ahead) > 2 * threads:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
@@ -68,12 +70,14 @@ def _in_parallel(tasks: Iterable[Task]) -> Iterator[tuple[Task, Prepared | None]
         pool.shutdown(cancel_futures=True)
 
 
-def _prepare(task: Task) -> Prepared | None:
+def _prepare(task: Task, captioner: Captioner | None) -> Prepared | None:
     opened, info, recording = task.opened, task.opened.info, task.opened.clip.recording
     if opened.audio_fault or sha256_of(recording.path) != info.sha256:
         return None
+    excerpts = [excerpt.span for excerpt in audition.follow(opened.presentation.plan, opened.kept, info.samples)]
+    captions = dict(captioner.captions(recording.read, excerpts, info.language)) if captioner else {}
     mp3, waveform = compress(recording)
-    return mp3, clip_data(task, waveform, {})
+    return mp3, clip_data(task, waveform, captions)
 
 
 class _Folder:
