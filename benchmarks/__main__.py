@@ -14,7 +14,17 @@ NAMES = (
         "screening_quality",
         "screening_copies",
     ),
-    *("screening_voices", "review", "review_audition", "release", "release_purity", "release_quality", "baseline", "soak"),
+    *(
+        "screening_voices",
+        "review",
+        "review_audition",
+        "packet",
+        "release",
+        "release_purity",
+        "release_quality",
+        "baseline",
+        "soak",
+    ),
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

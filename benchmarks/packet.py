@@ -15,8 +15,9 @@ def main() -> None:
     with scratch() as folder:
         curator, packet = [*CURATOR, "-C", folder / "project"], folder / "ben.zip"
         measure(*CURATOR, "init", folder / "project")
-        files = sorted(practice_corpus().glob("*.webm"))[:clips]
-        measure(*curator, "add", *files, "--language", "en", "--license", "CC0", "--person", "someone")
+        files = sorted(practice_corpus().glob("??-[0-9].webm"))[:clips]
+        for file in files:
+            measure(*curator, "add", file, "--language", file.name[:2], "--license", "CC0", "--person", file.stem)
         measure(*curator, "screen")
         for name, skipped in (("packet", ""), ("packet, with no captions", "language")):
             os.environ["CURATOR_SKIP_CHECKS"] = skipped

@@ -89,6 +89,6 @@ class Whisper:
 
 
 @lru_cache(maxsize=2)
-def load_whisper(model: WhisperModel) -> Whisper:
-    """Return the model on one thread, loading it once in each process."""
-    return Whisper(model)
+def load_whisper(model: WhisperModel, lanes: int = 1) -> Whisper:
+    """Return the model on one thread a lane, loading it once in each process."""
+    return Whisper(model, lanes)

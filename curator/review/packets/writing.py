@@ -57,7 +57,8 @@ def write_packet(
 
 def _in_parallel(tasks: Iterable[Task]) -> Iterator[tuple[Task, Prepared | None]]:
     """Keep their order, and only a few ahead, since each holds a temporary file."""
-    captioner, threads = find_captioner(), core_count()
+    threads = core_count()
+    captioner = find_captioner(threads)
     ahead: deque[Future[tuple[Task, Prepared | None]]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:

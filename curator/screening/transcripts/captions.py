@@ -1,5 +1,6 @@
 """Quick captions of a few excerpts, to show an auditor what is being said. They are never stored or released."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -14,11 +15,13 @@ if TYPE_CHECKING:
     from curator.audio.wav import Pcm
 
 SHORTEST = RATE // 2
+_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Captioner:
     model: WhisperModel  # show its `name` beside the captions, and say that they are machine-made
+    lanes: int = 1  # how many threads may caption at once
 
     def captions(
         self, read: Callable[[int, int], "Pcm"], spans: Iterable[Span], language: str
@@ -33,7 +36,9 @@ class Captioner:
 
         if not (expected := self.model.code_for(language)):
             return
-        transcriber = Transcriber(load_whisper(self.model), load_whisper(self.model))
+        with _LOADING:
+            whisper = load_whisper(self.model, self.lanes)
+        transcriber = Transcriber(whisper, whisper)
         for start, end in spans:
             sound = read(start, min(end, start + WINDOW)).astype("float32")
             if len(sound) < SHORTEST:
@@ -42,10 +47,10 @@ class Captioner:
                 yield (start, end), text
 
 
-def find_captioner() -> Captioner | None:
+def find_captioner(lanes: int = 1) -> Captioner | None:
     """Use the model of the language check, if that has run on this computer. Nothing is downloaded."""
     try:
         model = None if turned_off("language") else prepared_whisper(close_model())
     except CuratorError:
         return None  # screening has said what is wrong with the model that the user named
-    return Captioner(model) if model else None
+    return Captioner(model, lanes) if model else None

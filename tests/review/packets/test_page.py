@@ -259,7 +259,7 @@ def test_it_fits_a_phone_shows_captions_and_says_when_it_was_not_unzipped(root, 
         def captions(self, read, excerpts, language):
             return [(span, f"{MARKUP} in {language}") for span in excerpts]
 
-    monkeypatch.setattr(writing, "find_captioner", Captioner)
+    monkeypatch.setattr(writing, "find_captioner", lambda lanes: Captioner())
     screened_clip(root, "a.wav", title="long" * 40, cuts=[(0, 1, "music")], heard="ja")
     tab = send().start()
     tab.shows("#caption-line", f"{MARKUP} in en machine-made")
