@@ -156,8 +156,8 @@ def run(project: Path, rounds: int = 5) -> None:
     _time_keys(project, (80, 24), "80x24", rounds)
     _time_keys(project, (160, 48), "160x48", rounds)
 
-    # Every tenth clip that `a` has yet to answer loses its analyses, so that screening runs behind throughout.
-    unanswered = ProjectAssignment(folder, "a").plan[::10]
+    # Half of what `a` has yet to answer loses its analyses, so that screening runs behind throughout.
+    unanswered = ProjectAssignment(folder, "a").plan[::2]
     with folder.writing() as db:
         db.execute(delete(analyses).where(analyses.c.clip_id.in_(unanswered)))
     _time_keys(project, (160, 48), "160x48, screening behind", rounds)

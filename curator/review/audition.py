@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from curator.review.cuts import Cut
+from curator.review.cuts import Cut, within
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 
@@ -95,7 +95,7 @@ def follow(plan: Iterable[Excerpt], kept: Sequence[Span], samples: int) -> list[
         if excerpt.gap in gaps:
             playing.append(excerpt)
             continue
-        for start, end in ((max(start, excerpt.start), min(end, excerpt.end)) for start, end in kept):
+        for start, end in within(kept, excerpt.span):
             if end - start >= min(SHORTEST, excerpt.end - excerpt.start):
                 playing.append(replace(excerpt, start=start, end=end, gap=None))
         if len(playing) >= EXCERPTS:
@@ -139,11 +139,13 @@ def _doubts(suspicions: Iterable[Suspicion], kept: Sequence[Span], sample: Seque
     doubts: list[Excerpt] = []
     free, drawn = spans.subtract(kept, sample), set(sample)
     for _, each in sorted(turns, key=lambda turn: turn[0]):
+        if len(doubts) == EXCERPTS:
+            break
         room = next((room for room in (*free, *drawn) if room[0] <= each.listen_at < room[1]), (0, 0))
         if room in drawn and len(doubts) < DOUBTS:  # the sample holds it already, and that excerpt moves forward
             doubts.append(Excerpt(*room, "random", each.words))
             drawn.remove(room)
-        elif room not in drawn and room[1] - room[0] >= SHORTEST and len(doubts) < EXCERPTS:
+        elif room not in drawn and room[1] - room[0] >= SHORTEST:
             doubts.append(Excerpt(*_around(each.listen_at, room), "doubt", each.words))
             free = spans.subtract(free, [doubts[-1].span])
     return doubts
@@ -153,7 +155,7 @@ def _tastes(cuts: Sequence[Cut], gaps: Sequence[Span], whisper: Sequence[Span]) 
     """Return an excerpt of each large cut, from the one with most whisper on."""
     found = []
     for cut in cuts:
-        inside = [(max(start, cut.start), min(end, cut.end)) for start, end in whisper if cut.overlaps((start, end))]
+        inside = within(whisper, cut.span)
         speech = spans.total_samples(inside)
         if speech >= TASTED_WHISPER or cut.end - cut.start >= TASTED_LENGTH:
             longest = max(inside, key=lambda piece: piece[1] - piece[0], default=cut.span)

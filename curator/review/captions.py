@@ -81,16 +81,17 @@ class _Over(Exception):
 @contextmanager
 def live_captions() -> Iterator[Captions]:
     """Run the model in another process, where loading it can't interrupt the sound."""
-    from curator.screening.pool import give_way
     from curator.workers import local_pool
 
     with suppress(_Over), local_pool(1, fork=False) as pool:
-        pool.submit(give_way)
         yield Captions(partial(_in_pool, pool))
         raise _Over  # the pool then stops its worker, in place of waiting for words that nobody will read
 
 
 def _in_pool(pool: Executor, sound: Pcm, language: str) -> Caption:
+    from curator.screening.pool import give_way
+
+    pool.submit(give_way)  # first, so that even the imports run at low priority
     return pool.submit(_caption, sound, language).result()
 
 

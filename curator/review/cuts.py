@@ -1,7 +1,9 @@
 """A clip's cuts as a list that an auditor edits. Each edit returns a new list, in order and with no overlap."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Literal
 
 from curator.errors import CuratorError
@@ -37,12 +39,22 @@ def excluded(cuts: Iterable[Cut]) -> tuple[Span, ...]:
     return tuple(spans.union(cut.span for cut in cuts if cut.applied))
 
 
+def overlapping(ordered: Sequence[Span], span: Span) -> slice:
+    """Find which of some sorted, separate spans reach into this one."""
+    return slice(bisect_right(ordered, span[0], key=itemgetter(1)), bisect_left(ordered, span[1], key=itemgetter(0)))
+
+
+def within(ordered: Sequence[Span], span: Span) -> list[Span]:
+    """Return the parts of them that lie in it."""
+    return [(max(start, span[0]), min(end, span[1])) for start, end in ordered[overlapping(ordered, span)]]
+
+
 def listed(stretches: Sequence[Span], proposed: Sequence[Cut] = ()) -> Cuts:
     """Lay out the excluded stretches as the proposed cuts that stand, those that were restored, and the rest."""
     cuts = [Cut(*span, OWN) for span in spans.subtract(stretches, (cut.span for cut in proposed))]
+    ordered = spans.union(stretches)
     for cut in proposed:
-        pieces = [(max(span[0], cut.start), min(span[1], cut.end)) for span in stretches if cut.overlaps(span)]
-        cuts += [Cut(*piece, cut.reason) for piece in spans.union(pieces)] or [replace(cut, applied=False)]
+        cuts += [Cut(*piece, cut.reason) for piece in within(ordered, cut.span)] or [replace(cut, applied=False)]
     return _in_order(cuts)
 
 
@@ -83,7 +95,11 @@ def keep_only(cuts: Cuts, stretches: Sequence[Span], samples: int) -> Cuts:
 
 
 def _carved(cuts: Iterable[Cut], holes: Sequence[Span]) -> list[Cut]:
-    return [replace(cut, start=start, end=end) for cut in cuts for start, end in spans.subtract([cut.span], holes)]
+    ordered, left = spans.union(holes), []
+    for cut in cuts:
+        inside = within(ordered, cut.span)
+        left += [replace(cut, start=a, end=b) for a, b in spans.subtract([cut.span], inside)] if inside else [cut]
+    return left
 
 
 def _in_order(cuts: Iterable[Cut]) -> Cuts:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.review import audition
 from curator.review.audition import Excerpt, Suspicion
-from curator.review.cuts import Cut
+from curator.review.cuts import Cut, overlapping
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 from curator.screening.results import CUT_MEANINGS, FLAG_MEANINGS, Label, Screening
@@ -79,8 +79,9 @@ def _labelled(screening: Screening | None, label: Label) -> list[Span]:
 def _explained(gaps: Sequence[Span], screening: Screening | None) -> Iterator[Cut]:
     """Divide each gap where screening's reason for it changes."""
     known = [Cut(*each.span, CUT_MEANINGS[each.reason]) for each in screening.cuts] if screening else []
+    places = [cut.span for cut in known]
     for gap in gaps:
-        inside = [cut for cut in known if cut.overlaps(gap)] or [Cut(*gap, "proposed earlier")]
+        inside = known[overlapping(places, gap)] or [Cut(*gap, "proposed earlier")]
         edges = [gap[0], *(cut.start for cut in inside[1:]), gap[1]]
         yield from (Cut(start, end, cut.reason) for cut, start, end in zip(inside, edges, edges[1:], strict=False))
 
