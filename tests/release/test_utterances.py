@@ -36,7 +36,9 @@ def project(curator, tmp_path_factory):
     )
     for person in ("Bo", "Cy"):
         untidy(root, f"{person}.wav", person, 8, [(3, 4, "no_speech")])
-    curator("-C", root, "export", "all", *(f"--format={name}" for name in FORMATS))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("curator.release.formats.datasets.PER_ARCHIVE", 3)
+        curator("-C", root, "export", "all", *(f"--format={name}" for name in FORMATS))
     curator("-C", root, "export", "plain")
     return root
 
@@ -100,7 +102,7 @@ def test_the_reader_cuts_a_release_that_lists_no_utterances(tmp_path):
 def test_hugging_face_datasets(moved, datasets):
     corpus = datasets.load_dataset(str(moved), "utterances")
     for split, name in SPLITS.items():
-        for loaded, row in zip(corpus[name], listed(moved, split), strict=True):
+        for loaded, row in zip(corpus[name].sort("id"), listed(moved, split), strict=True):
             assert_sound(moved, row, loaded["audio"].get_all_samples().data[0])
             assert all(loaded[key] == row[key] for key in ("id", "text", "model", "confidence", "machine_made"))
     for wavs in (datasets.load_dataset(str(moved)), datasets.load_dataset("audiofolder", data_dir=str(moved))):
@@ -114,7 +116,7 @@ def test_the_code_in_the_card_runs(moved, datasets, monkeypatch, version):
     for code in re.findall(r"(?s)```python\n(.*?)```", Path("README.md").read_text("utf-8")):
         exec(code, names)
     rows = listed(release, "train")
-    assert [each["text"] for each in names["utterances"]] == [row["text"] for row in rows]
+    assert {each["id"]: each["text"] for each in names["utterances"]} == {row["id"]: row["text"] for row in rows}
     if version == "plain":
         assert_sound(release, rows[-1], names["utterances"][-1]["audio"])
     else:
@@ -164,7 +166,7 @@ def test_a_withdrawal_takes_her_sound_and_words_out_of_every_format(project, cur
     root = shutil.copytree(project, tmp_path / "project")
     release = root / "releases/all"
     clip, sound = rows_of(release, "una.wav")[0]["clip"], noise(50, "una.wav")[5 * RATE :][:16].tobytes()
-    assert release / "utterances/train.zip" in files_holding(release, sound)
+    assert release / "utterances/train-0000.zip" in files_holding(release, sound)
     curator("-C", root, "withdraw", "Una", "--yes")
     assert not files_holding(root, sound) and not files_holding(root, b"=1+1")
     assert {path.name for path in files_holding(release, clip.encode())} == {"DATASHEET.md", "release.json"}
@@ -183,7 +185,7 @@ def test_a_rebuilt_release_has_the_utterances_in_every_format(project, moved, cu
         wav.write_blocks(tmp_path / name, [noise(seconds, name)])
     curator("-C", root, "rebuild", "ids", tmp_path / "out")
     curator("verify", tmp_path / "out")
-    for name in ("utterances.jsonl", "purity.jsonl", "utterances/train.zip", "kaldi/dev/segments"):
+    for name in ("utterances.jsonl", "purity.jsonl", "utterances/dev-0000.zip", "kaldi/dev/segments"):
         assert (tmp_path / "out" / name).read_bytes() == (moved / name).read_bytes()
 
 

@@ -1,50 +1,63 @@
 """The utterances as audio of their own, since `datasets` and the Hub can't read a part of a file.
 
-Each split is one zip file in audiofolder's layout. Loose WAVs would be taken for rows of the whole WAVs' table.
+They go in zip files with audiofolder's layout. Loose WAVs would be taken for rows of the whole WAVs' table.
 """
 
 import io
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from curator.audio import wav
 from curator.files import replacing
 from curator.release.formats.optional import FOLDERS
-from curator.release.schema import SPLITS, Contents
+from curator.release.schema import SPLITS, Contents, UtteranceRow
 
+PER_ARCHIVE = 1000  # `datasets` reads a zip file's whole index again for each row
 LABELS = ("id", "language", "person", "group", "text", "model")
 
 
-def archives(contents: Contents) -> dict[str, str]:
-    """Return each split's file."""
+def patterns(contents: Contents) -> dict[str, str]:
+    """Return each split's files, for the dataset card."""
     wanted = "datasets" in contents.record.formats and contents.record.audio
-    return {split: f"{FOLDERS['datasets']}/{split}.zip" for split in SPLITS if wanted and contents.utterances_in(split)}
+    return {split: _path(split, "*") for split in SPLITS if wanted and contents.utterances_in(split)}
 
 
 def write(release: Path, contents: Contents) -> list[str]:
-    paths = archives(contents)
-    for split, path in paths.items():
-        (release / path).parent.mkdir(exist_ok=True)
-        with replacing(release / path) as scratch, ZipFile(scratch, "w") as archive:
-            archive.writestr(ZipInfo("metadata.parquet"), _metadata(contents, split))  # a bare ZipInfo has no date
-            for row in contents.utterances_in(split):
-                sound = io.BytesIO()
-                wav.write_stream(sound, wav.read_blocks(release / row.path, *row.span))
-                archive.writestr(ZipInfo(f"{row.id}.wav"), sound.getvalue())
-    return list(paths.values())
+    licenses = {entry.path: entry.license for entry in contents.entries}
+    written = []
+    for split in patterns(contents):
+        utterances = contents.utterances_in(split)
+        for number, first in enumerate(range(0, len(utterances), PER_ARCHIVE)):
+            written.append(_path(split, f"{number:04}"))
+            _write_archive(release, release / written[-1], utterances[first : first + PER_ARCHIVE], licenses)
+    return written
 
 
-def _metadata(contents: Contents, split: str) -> bytes:
+def _path(split: str, number: str) -> str:
+    return f"{FOLDERS['datasets']}/{split}-{number}.zip"
+
+
+def _write_archive(release: Path, path: Path, utterances: Sequence[UtteranceRow], licenses: Mapping[str, str]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
+        archive.writestr(ZipInfo("metadata.parquet"), _metadata(utterances, licenses))  # a bare ZipInfo has no date
+        for row in utterances:
+            sound = io.BytesIO()
+            wav.write_stream(sound, wav.read_blocks(release / row.path, *row.span))
+            archive.writestr(ZipInfo(f"{row.id}.wav"), sound.getvalue())
+
+
+def _metadata(utterances: Sequence[UtteranceRow], licenses: Mapping[str, str]) -> bytes:
     """Parquet states the types, which can't be inferred from a split that has no text."""
     import pyarrow as pa
     import pyarrow.parquet
 
     types = dict.fromkeys(["file_name", *LABELS, "license"], pa.string())
     types |= {"machine_made": pa.bool_(), "confidence": pa.float64(), "seconds": pa.float64()}
-    licenses = {entry.path: entry.license for entry in contents.entries}
     rows = [
         dict(row) | {"file_name": f"{row.id}.wav", "seconds": row.seconds, "license": licenses[row.path]}
-        for row in contents.utterances_in(split)
+        for row in utterances
     ]
     table = io.BytesIO()
     pyarrow.parquet.write_table(pa.Table.from_pylist(rows, pa.schema(types)), table)
