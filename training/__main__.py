@@ -32,6 +32,7 @@ def main(audio: Path, out: Path, work: Path, shards: int, updates: int, batch: i
         for side, (rows, count) in enumerate([(learned, shards), (held_out, max(1, int(shards * HELD_OUT_SHARE)))])
     ]
     torch.manual_seed(seed)
+    torch.backends.cudnn.benchmark = True
     learning, scoring = (Mixer(stems.read_shards(paths, device), batch, seed + n) for n, paths in enumerate(sides))
     detector = Detector(Network()).to(device)
     fit.fit(detector, learning, updates, reporter)

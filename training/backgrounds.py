@@ -59,4 +59,5 @@ GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
     rumble,
     fan,
     sounds.weather,
+    sounds.thumps,
 )

@@ -70,5 +70,5 @@ def test_labels_follow_the_words_through_slowing_and_pauses(seed, monkeypatch):
     samples, active = voices.whisper(np.random.default_rng(seed), speech)
     power = np.square(samples).reshape(len(active), -1).mean(axis=1)
     assert power[active == voices.SPOKEN].sum() > 0.9 * power.sum()
-    assert 0 < power[active == voices.SILENT].size
+    assert power[active == voices.SILENT].size > 0
     assert power[active == voices.SILENT].mean() < 0.01 * power[active == voices.SPOKEN].mean()
