@@ -8,7 +8,7 @@ import numpy as np
 from curator.audio.fingerprint import Fingerprinter
 from curator.audio.spectrum import Floats, Pieces
 from curator.rules.spans import RATE
-from curator.screening import flags, pauses, timeline
+from curator.screening import doubts, flags, pauses, timeline
 from curator.screening.detector import Detector
 from curator.screening.results import Doubt, Flag, LabelledSpan, Range
 
@@ -38,4 +38,7 @@ def measure(blocks: Iterable[Floats]) -> Measured:
     labels = timeline.label_steps(probabilities)
     spans = timeline.spans(labels, seconds)
     found = flags.find_flags(probabilities, labels, np.concatenate(levels), fingerprint, seconds)
-    return Measured(seconds, bytes(fingerprint), spans, found, pauses.find_pauses(np.concatenate(loudness), spans))
+    rests = pauses.find_pauses(np.concatenate(loudness), spans)
+    return Measured(
+        seconds, bytes(fingerprint), spans, found, rests, doubts.find_doubts(probabilities, labels, seconds)
+    )
