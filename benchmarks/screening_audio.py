@@ -34,8 +34,8 @@ def rows() -> list[Row]:
 
 def unheard(kind: str, min_seconds: float = 0, max_seconds: int = 60) -> dict[str, Floats]:
     """Return the recordings of a kind that training never read, each at an RMS of one."""
-    learned, _ = split(rows())
-    wanted = [row for row in rows() if row["kind"] == kind and row not in learned]
+    _, held_out = split(rows())
+    wanted = [row for row in rows() if row["kind"] == kind and (row["open"] != "yes" or row in held_out)]
     cut = {
         r["path"]: decode(AUDIO / r["path"])[: max_seconds * RATE] for r in wanted if float(r["seconds"]) >= min_seconds
     }

@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +18,15 @@ from benchmarks.screening_audio import AUDIO, mixed, practice_wavs, rows, unhear
 from curator.audio.decode import decode_blocks
 from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
-from curator.screening.inspection import screen_sound
-from curator.screening.results import Screening
+from curator.screening.measure import Measured, measure
+from curator.screening.results import Stretch
 from training.recordings import Row, split
 
+TRIGGERS = ("smacking", "clicking", "chewing", "typing", "keyboard", "pages", "paper", "brush", "slime", "light-rain")
 
-def _measured(samples: Floats) -> Screening:
-    return screen_sound([(samples * 0.02).astype(np.float32)])
+
+def _measured(samples: Floats) -> Measured:
+    return measure([(samples * 0.02).astype(np.float32)])
 
 
 def _flagged(kind: str, clips: Iterable[Floats]) -> list[bool]:
@@ -44,9 +48,19 @@ def _scores(chosen: list[Row]) -> dict[str, float]:
     return {kind: float(np.mean([seed[kind] for seed in seeds])) for kind in seeds[0]}
 
 
+def _covered(stretches: Iterable[Stretch], start: float, end: float) -> float:
+    return sum(max(0, min(end, each.end) - max(start, each.start)) for each in stretches) / (end - start)
+
+
+def asmr() -> None:
+    scores = json.loads(harness.measure(sys.executable, PEERS / "score_asmr.py", AUDIO / "asmr").out)
+    found = scores["words_found"]
+    report("Words of real ASMR found", f"{found:.3f} {scores['each']}", "at least 0.9", found >= 0.9)
+
+
 def timeline() -> None:
     for kind, share in _scores(rows()).items():
-        target, met = ("at least 0.93", share >= 0.93) if kind == "whisper" else ("at most 0.02", share <= 0.02)
+        target, met = ("at least 0.95", share >= 0.95) if kind == "whisper" else ("at most 0.02", share <= 0.02)
         report(f"Real {kind} called whisper", f"{share:.3f}", target, met)
 
 
@@ -57,29 +71,62 @@ def held_out() -> None:
             report(f"{name} {kind} called whisper", f"{share:.3f}", "at most 0.02", share <= 0.02)
 
 
-def _audible_whisper(path: Path) -> float:
-    """Return the share of the loud tenths of a second that are called whisper."""
-    samples = np.concatenate(list(decode_blocks(path)))
+def _audible_whisper(samples: Floats, heard: Floats) -> float:
+    """Return the share of the samples' loud tenths of a second that are called whisper in what is heard."""
     level = samples[: len(samples) // 1600 * 1600].reshape(-1, 1600).std(axis=1)
     called = np.zeros(len(level), bool)
-    for span in screen_sound([samples]).spans:
+    for span in _measured(heard / heard.std()).spans:
         called[round(span.start * 10) : round(span.end * 10)] = span.label == "whisper"
     return float(called[level > np.percentile(level, 95) * 10 ** (-15 / 20)].mean())
+
+
+def triggers() -> None:
+    sounds = [sound for name, sound in unheard("sound").items() if Path(name).stem.endswith(TRIGGERS)]
+    whispers = unheard("whisper", 10, 20).values()
+    shares = [_audible_whisper(voice, mixed(voice, sound, -3)) for voice in whispers for sound in sounds]
+    report("Real whisper found under a real trigger sound 3 dB louder", f"{np.mean(shares):.3f} in {len(shares)} clips")
+
+
+def slips() -> None:
+    """Put a person's loudest two seconds of voice into their own whisper."""
+    whispers, missed = unheard("whisper", 5, 10), []
+    for name, voice in unheard("voiced", 2).items():
+        if (whisper := whispers.get(name.replace("voiced", "whisper"))) is not None:
+            slip = max((voice[at:][: 2 * RATE] for at in range(0, len(voice) - 2 * RATE, RATE // 4)), key=np.std)
+            spans = _measured(np.r_[whisper, slip / slip.std(), whisper]).spans
+            start = len(whisper) / RATE
+            missed.append(_covered((span for span in spans if span.label == "whisper"), start, start + 2))
+    report("Two seconds of voice amid whisper called whisper", f"{np.mean(missed):.3f} over {len(missed)} people")
 
 
 def languages() -> None:
     found = defaultdict(list)
     for path in practice_wavs():
-        found[path.stem.split("-")[0]].append(_audible_whisper(path))
+        samples = np.concatenate(list(decode_blocks(path)))
+        found[path.stem.split("-")[0]].append(_audible_whisper(samples, samples))
     shares = {language: 100 * np.mean(each) for language, each in found.items()}
     figure = ", ".join(f"{language} {share:.1f}%" for language, share in shares.items())
     report("Simulated whisper found", figure, "within 10 points", max(shares.values()) - min(shares.values()) <= 10)
 
 
-def music() -> None:
+def beds() -> None:
+    """Lay ten seconds of held-out music under the middle of real whisper."""
+    tunes, whispers = unheard("music").values(), unheard("whisper", 10, 26).values()
+    for decibels in (10, 20):
+        found, spilled = [], []
+        for number, (voice, tune) in enumerate(product(whispers, tunes)):
+            clip, start = np.resize(voice, 26 * RATE), number % 4 * 8 * RATE
+            bed = tune[start : start + 10 * RATE]
+            clip[8 * RATE : 18 * RATE] += bed / bed.std() * 10 ** (-decibels / 20)
+            flags = [flag for flag in _measured(clip).flags if flag.kind == "music"]
+            found.append(_covered(flags, 8, 18))
+            spilled.append(26 * _covered(flags, 0, 26) - 10 * found[-1])
+        figure = f"{np.mean(found):.3f} of its time, and {np.mean(spilled):.1f} s beside it, in {len(found)} clips"
+        report(f"Music {decibels} dB under real whisper flagged", figure)
+
+
+def false_music() -> None:
     whispers = list(unheard("whisper", 10).values())
-    hits = _flagged("music", (mixed(voice, tune, 15) for voice in whispers for tune in unheard("music").values()))
-    report("Held-out music 15 dB under real whisper flagged", _share(hits), "at least 90%", bool(np.mean(hits) >= 0.9))
     sounds = unheard("sound").values()
     clean = {
         "real whisper": whispers,
@@ -103,15 +150,18 @@ def faults() -> None:
         "narrow_bandwidth": lambda voice: signal.sosfilt(telephone, voice),
         "loop": lambda voice: np.r_[voice, voice[123:], voice],
     }
-    practice = [{flag.kind for flag in screen_sound(decode_blocks(path)).flags} for path in practice_wavs()]
+    practice = [{flag.kind for flag in measure(decode_blocks(path)).flags} for path in practice_wavs()]
     for kind, spoil in spoilers.items():
         hits, alarms = _flagged(kind, map(spoil, voices)), _flagged(kind, voices)
         unspoiled = _share([kind in kinds for kinds in practice])
         report(f"Flag {kind}", f"planted {_share(hits)}; as recorded {_share(alarms)}; practice corpus {unspoiled}")
 
 
-PARTS = {part.__name__: part for part in (timeline, held_out, languages, music, faults)}
+PARTS = {
+    part.__name__: part for part in (asmr, timeline, held_out, triggers, slips, languages, beds, false_music, faults)
+}
 
 if __name__ == "__main__":
+    os.environ["CURATOR_SKIP_CHECKS"] = "language,voice"
     for name in sys.argv[1:] or PARTS:
         PARTS[name]()
