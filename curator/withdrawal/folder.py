@@ -11,6 +11,7 @@ from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import layout
+from curator.release.formats.optional import FOLDERS
 from curator.reporting import Failure
 from curator.review.packets.contents import INDEX
 from curator.withdrawal import caches
@@ -65,7 +66,8 @@ class _Search:
             self.disk.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
 
     def as_file(self, path: Path) -> None:
-        if path == self.project.catalog.path:
+        in_format = any(up.name in FOLDERS.values() and up.parent in self.disk.releases for up in path.parents)
+        if path == self.project.catalog.path or in_format:  # both are written again without them
             return
         if clip := clip_named_by(path.name):
             is_rewritten = path.parent == self.project.audio or path.parent.parent in self.disk.releases
