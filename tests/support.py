@@ -66,7 +66,7 @@ def put_screening(root, clip_id, screening):
 def put_voice(root, clip_id, voice):
     """Store a made-up voice print. Clips that are given the same `voice` sound alike."""
     vector = np.random.default_rng(zlib.crc32(str(voice).encode())).standard_normal(192)
-    made_up = voices.VoicePrint("made up", 60, 0, (vector / np.linalg.norm(vector)).astype("<f4").tobytes())
+    made_up = voices.VoicePrint(60, 0, vector.astype("<f4").tobytes())
     with ProjectFolder(root).writing() as db:
         voices.save_print(db, clips.get_clip(db, clip_id), made_up)
 

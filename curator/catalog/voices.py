@@ -14,7 +14,6 @@ from curator.timestamps import now
 
 
 class VoicePrint(NamedTuple):
-    model: str
     seconds: float  # of speech that it was made from
     typical_at: float  # where the voice sounds most like its print
     vector: bytes
@@ -24,7 +23,6 @@ class PrintedClip(NamedTuple):
     id: str
     person: str | None  # after merges
     cleaned: bool
-    model: str
     seconds: float
     typical_at: float
     vector: bytes

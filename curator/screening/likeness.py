@@ -1,19 +1,65 @@
-"""Compare people's voice prints."""
+"""Compare people's voice prints.
 
-from collections.abc import Sequence
+The more people there are, the nearer each one's nearest stranger comes. So a pair must stand out from the two
+people's other neighbours, as well as reach a least score, which is all that counts in a small project.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from curator.audio.spectrum import Floats
 from curator.catalog.voices import PrintedClip
+from curator.screening.speaker_model import projected, unit
 
-ALIKE = 0.85
+LEAST_SCORE = 0.6
+MARGIN = 0.2  # over the usual score of each one's nearest neighbours
+SURE_SCORE = 0.85  # needs no margin: the neighbours of someone with many channels are that same person
+NEIGHBOURS = 12
+SAME_VOICE = 0.55  # a person's clip that scores less against their others holds someone else's voice
+ROWS_AT_ONCE = 512
 
 
 def alike(clips: Sequence[PrintedClip]) -> list[tuple[PrintedClip, PrintedClip, float]]:
     """Return a clip of each of two people who sound alike, with their score, the most alike first."""
-    chosen = {clip.person: clip for clip in sorted(clips, key=lambda clip: clip.seconds)}
-    ordered = sorted(chosen.values(), key=lambda clip: str(clip.person))
-    vectors = np.stack([np.frombuffer(clip.vector, "<f4") for clip in ordered])
-    scores = np.triu(vectors @ vectors.T, 1)
-    found = [(ordered[i], ordered[j], round(float(scores[i, j]), 3)) for i, j in np.argwhere(scores >= ALIKE)]
-    return sorted(found, key=lambda pair: -pair[2])
+    shown, vectors = zip(*_voices(clips), strict=True)
+    _, owners = np.unique([str(clip.person) for clip in shown], return_inverse=True)
+    nearest, scores = _nearest(unit(np.stack(vectors)), owners)
+    usual = np.median(scores, axis=1)
+    needed = np.clip((usual[:, None] + usual[nearest]) / 2 + MARGIN, LEAST_SCORE, SURE_SCORE)
+    pairs = {}
+    for row, column in sorted(np.argwhere(scores >= needed).tolist(), key=lambda at: scores[*at]):
+        one, other = sorted([shown[row], shown[nearest[row, column]]], key=lambda clip: str(clip.person))
+        pairs[one.person, other.person] = one, other, min(1, round(float(scores[row, column]), 3))
+    return sorted(pairs.values(), key=lambda pair: (-pair[2], pair[0].person, pair[1].person))
+
+
+def _voices(clips: Sequence[PrintedClip]) -> Iterator[tuple[PrintedClip, Floats]]:
+    """Pool each person's clips by voice, since a channel can have several. Yield each with its best clip to hear."""
+    clips = sorted(clips, key=lambda clip: (clip.cleaned, -clip.seconds))
+    prints = projected(np.frombuffer(b"".join(clip.vector for clip in clips), "<f4").reshape(len(clips), -1))
+    voices: dict[str | None, list[tuple[PrintedClip, Floats]]] = defaultdict(list)
+    for clip, vector in zip(clips, prints, strict=True):
+        for _, total in voices[clip.person]:
+            if unit(total) @ vector >= SAME_VOICE:
+                total += vector
+                break
+        else:
+            voices[clip.person].append((clip, vector))
+    return (voice for own in voices.values() for voice in own)
+
+
+def _nearest(vectors: Floats, owners: NDArray) -> tuple[NDArray, Floats]:
+    """Return the places and scores of each voice's nearest among other people's. Where those run out, scores are 0."""
+    missing = max(0, NEIGHBOURS - len(vectors))
+    others, other_owners = np.pad(vectors, ((0, missing), (0, 0))), np.pad(owners, (0, missing))
+    places, scores = [], []
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        block = vectors[rows] @ others.T
+        block[owners[rows, None] == other_owners] = 0
+        places.append(np.argpartition(block, -NEIGHBOURS)[:, -NEIGHBOURS:].copy())
+        scores.append(np.take_along_axis(block, places[-1], axis=1))
+    return np.concatenate(places).clip(max=len(vectors) - 1), np.concatenate(scores)

@@ -1,6 +1,6 @@
 """Run CAM++, which turns two seconds of speech into a vector that depends on the speaker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FRAMES = 200
 SAMPLES = (FRAMES - 1) * 160 + 400
 BANDS = 80
-BATCH = 8
+SPACE = Path(__file__).with_name("voice_space.npz")  # made by training/voice_space.py
 _LEVEL = 0.1  # keeps a quiet recording above the filter bank's floor
 
 
@@ -33,24 +33,54 @@ def filter_banks(samples: Floats) -> Floats:
     return frames - frames.mean(axis=0)
 
 
-@cache
-def session(model: Path) -> "InferenceSession":
+def _load(model: Path, providers: Sequence[str]) -> "InferenceSession":
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # recordings run side by side instead
     options.log_severity_level = 4
-    wanted = ("CUDAExecutionProvider", "CPUExecutionProvider")
-    providers = [provider for provider in wanted if provider in onnxruntime.get_available_providers()]
-    return onnxruntime.InferenceSession(model, options, providers=providers)
+    present = [provider for provider in providers if provider in onnxruntime.get_available_providers()]
+    return onnxruntime.InferenceSession(model, options, providers=present)
 
 
-def embed(model: Path, sounds: Sequence[Floats]) -> Floats:
-    """Return a vector of length 1 for each sound of SAMPLES samples."""
-    network = session(model)
-    features = np.stack([filter_banks(sound) for sound in sounds])
+@cache
+def _session(model: Path) -> "InferenceSession":
+    return _load(model, ["CUDAExecutionProvider", "CPUExecutionProvider"])
+
+
+def _vectors(network: "InferenceSession", features: Floats) -> Floats:
     return unit(network.run(None, {network.get_inputs()[0].name: features})[0])
+
+
+def embed(model: Path, sounds: Iterable[Floats]) -> Floats:
+    """Return a vector of length 1 for each sound of SAMPLES samples."""
+    return _vectors(_session(model), np.stack([filter_banks(sound) for sound in sounds]))
+
+
+def probe(model: Path) -> Floats:
+    """Return the model's answer to a fixed input. It stays off the GPU, which a forked worker could then not use."""
+    features = np.sin(np.outer(np.arange(FRAMES), np.arange(BANDS)) / 70, dtype=np.float32)
+    return _vectors(_load(model, ["CPUExecutionProvider"]), features[None])[0]
+
+
+def is_campplus(model: Path) -> bool:
+    """Say whether a file holds the published weights, however it was exported."""
+    try:
+        return bool(probe(model) @ _space()["probe"] > 0.95)
+    except Exception:  # onnxruntime's errors share no other base
+        return False
+
+
+@cache
+def _space() -> dict[str, Floats]:
+    with np.load(SPACE) as arrays:
+        return {name: array.astype(np.float32) for name, array in arrays.items()}
+
+
+def projected(vectors: Floats) -> Floats:
+    """Take away what all whisper shares and what rooms and sounds add, so that the cosine compares voices."""
+    return unit((vectors - _space()["mean"]) @ _space()["projection"])
 
 
 def unit(vectors: Floats) -> Floats:

@@ -12,7 +12,6 @@ def upgrade() -> None:
         "voice_prints",
         sa.Column("clip_id", sa.Text(), nullable=False),
         sa.Column("audio_sha256", sa.Text(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
         sa.Column("typical_at", sa.Float(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),

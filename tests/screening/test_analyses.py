@@ -28,15 +28,6 @@ def _hear_a_guest(recording, earlier, model):
 GUEST = Analysis("guest", 1, Result, _hear_a_guest, needs=("whisper",))
 
 
-@pytest.fixture
-def add_analysis(monkeypatch):
-    """Workers are threads here, so that they know the new analysis on any system."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    monkeypatch.setattr("curator.screening.pool.local_pool", ThreadPoolExecutor)
-    return lambda analysis: monkeypatch.setitem(ANALYSES, analysis.name, analysis)
-
-
 def screening_of(root, clip_id):
     with ProjectFolder(root).reading() as db:
         return read_screening(db, clip_id)

@@ -32,10 +32,9 @@ voice_prints = Table(
     metadata,
     clip_column(primary_key=True),
     Column("audio_sha256", Text, nullable=False),
-    Column("model", Text, nullable=False),  # only prints of one model can be compared
     Column("seconds", Float, nullable=False),  # of speech that it was made from
     Column("typical_at", Float, nullable=False),  # where the voice sounds most like its print
-    Column("vector", LargeBinary, nullable=False),
+    Column("vector", LargeBinary, nullable=False),  # the mean of CAM++'s vectors, as 32-bit floats
 )
 
 # Two people, before merges, who sound alike and whom a listener has told apart.

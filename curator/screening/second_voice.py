@@ -1,0 +1,165 @@
+"""Find a recording's main voice, and the stretches in which someone else whispers.
+
+Two seconds of each passage are heard first, and the rest of it only where those are unlike the main voice.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from curator.audio.spectrum import Floats, runs
+from curator.rules.spans import RATE
+from curator.screening import speaker_model
+from curator.screening.analyses.voice import Voices
+from curator.screening.passages import Passage
+from curator.screening.recording import Recording
+from curator.screening.results import Doubt, Flag
+from curator.screening.speaker_model import SAMPLES, projected, unit
+
+FEWEST_PASSAGES = 3
+ONE_VOICE = 0.45  # the cosine above which two windows are taken for one voice, to find the main one
+CANDIDATES = 500  # windows tried as the main voice, so that the work does not grow with the square of the length
+# A passage's likeness is 1 where it is as near to the main voice as is usual in this recording.
+LOOK_CLOSER_UNDER = 0.82
+UNLIKE_UNDER = 0.72
+CHANGE_COST = 0.15  # of passing from one voice to another, in likeness
+# A stretch's agreement is near 1 for one voice, however short or noisy its windows are.
+CUT_UNDER = 0.64
+CAUTION = 0.3  # divided by the number of windows, it lowers that for a short stretch
+DOUBT_UNDER = 0.8
+NEIGHBOURS = 3
+
+
+class Listener:
+    """Turns passages into the speaker model's vectors: a row for each window that has been heard."""
+
+    def __init__(self, recording: Recording, passages: Sequence[Passage], model: Path) -> None:
+        self.passages = passages
+        self._recording, self._model = recording, model
+
+    def glance(self, index: int) -> Floats:
+        """Hear the middle of a passage."""
+        return self._hear(index, [0.5])
+
+    def study(self, index: int) -> Floats | None:
+        """Hear both its ends, unless the middle was nearly all of it."""
+        return self._hear(index, [0, 1]) if self.passages[index].samples > SAMPLES + RATE else None
+
+    def _hear(self, index: int, places: Iterable[float]) -> Floats:
+        speech = np.concatenate([self._recording.read(*part) for part in self.passages[index].parts])
+        speech = np.resize(speech, max(len(speech), SAMPLES))  # a short passage is repeated
+        starts = [int(place * (len(speech) - SAMPLES)) for place in places]
+        return speaker_model.embed(self._model, [speech[start : start + SAMPLES] for start in starts])
+
+
+class _Stretch(NamedTuple):
+    """Some passages in a row that are unlike the main voice."""
+
+    first: int
+    last: int  # the one after
+    windows: Floats
+    agreement: float  # with the main voice
+
+
+def hear_voices(listener: Listener) -> Voices:
+    passages = listener.passages
+    if len(passages) < FEWEST_PASSAGES:
+        return Voices()
+    glances = np.concatenate([listener.glance(index) for index in range(len(passages))])
+    lengths = np.array([passage.samples / RATE for passage in passages])
+    vectors = projected(glances)
+    core = vectors[_main_voice(vectors, lengths)]
+    centre = unit(core.mean(axis=0))
+    centre /= np.median(core @ centre)
+
+    windows = [vector[None] for vector in vectors]
+    for index in np.flatnonzero(vectors @ centre < LOOK_CLOSER_UNDER):
+        if (ends := listener.study(index)) is not None:
+            windows[index] = projected(ends)
+    likeness = np.array([(each @ centre).mean() for each in windows])
+    unlike = _two_voices((UNLIKE_UNDER - likeness) * np.minimum(lengths, 4) / 2)
+    if (~unlike).sum() < FEWEST_PASSAGES:
+        return Voices()
+    stretches = list(_stretches(windows, vectors, unlike))
+
+    flags, doubts, is_main = [], [], np.ones(len(passages), bool)
+    for (first, last, _, agreement), is_cut in zip(stretches, _other_people(stretches, core), strict=True):
+        start, end = passages[first].start / RATE, passages[last - 1].end / RATE
+        strength = round(min(1, 1.2 - agreement), 2)
+        if is_cut:
+            is_main[first:last] = False
+            plainest = passages[first + likeness[first:last].argmin()]
+            middle = (plainest.start + plainest.end) / 2 / RATE
+            flags.append(Flag(kind="second_voice", start=start, end=end, listen_at=middle, strength=strength))
+        elif agreement < DOUBT_UNDER:
+            doubts.append(Doubt(reason="second_voice", start=start, end=end, strength=strength))
+    typical = np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax()
+    return Voices(
+        flags=tuple(flags),
+        doubts=tuple(doubts),
+        vector=np.average(glances, axis=0, weights=lengths * is_main).astype("<f4").tobytes(),
+        seconds=round(float(lengths[is_main].sum()), 2),
+        typical_at=round(passages[typical].start / RATE, 2),
+    )
+
+
+def _stretches(windows: Sequence[Floats], vectors: Floats, unlike: NDArray[np.bool_]) -> Iterator[_Stretch]:
+    """Someone who moves round the microphone drifts from their average, but still sounds as they did just before."""
+    main = vectors[~unlike]
+    for first, last in runs(unlike):
+        around = slice(max(0, first - NEIGHBOURS), last + NEIGHBOURS)
+        heard, references = np.concatenate(windows[first:last]), (main, vectors[around][~unlike[around]])
+        agreement = max(_agreement(heard, reference, main) for reference in references if len(reference) > 1)
+        yield _Stretch(first, last, heard, agreement)
+
+
+def _other_people(stretches: Sequence[_Stretch], main: Floats) -> list[bool]:
+    """Say which to cut: those that are plainly someone else, and the doubtful ones that sound like these."""
+    plain = [len(each.windows) > 1 and each.agreement < CUT_UNDER - CAUTION / len(each.windows) for each in stretches]
+    if not any(plain):
+        return plain
+    guests = np.concatenate([each.windows for each in compress(stretches, plain)])
+    return [
+        is_plain or (each.agreement < DOUBT_UNDER < _agreement(each.windows, guests, main))
+        for each, is_plain in zip(stretches, plain, strict=True)
+    ]
+
+
+def _main_voice(vectors: Floats, lengths: NDArray) -> NDArray[np.bool_]:
+    """Mark the passages of the voice that speaks the longest."""
+    candidates = vectors[:: 1 + len(vectors) // CANDIDATES]
+    near = candidates @ vectors.T > ONE_VOICE
+    members = near[(near @ lengths).argmax()]
+    for _ in range(3):
+        scores = vectors @ unit(vectors[members].mean(axis=0))
+        members = scores >= UNLIKE_UNDER * np.median(scores[members])
+    return members
+
+
+def _two_voices(evidence: NDArray) -> NDArray[np.bool_]:
+    """Mark the passages that make the evidence for another voice greatest, less a cost for each change (Viterbi)."""
+    best, changed = np.array([0, -CHANGE_COST]), []
+    for each in evidence:
+        changed.append(best[::-1] - CHANGE_COST > best)
+        best = np.maximum(best, best[::-1] - CHANGE_COST) + np.array([0, each])
+    state, marks = int(best[1] - CHANGE_COST > best[0]), []
+    for came_from_other in reversed(changed):
+        marks.append(state)
+        state ^= int(came_from_other[state])
+    return np.array(marks[::-1], bool)
+
+
+def _agreement(heard: Floats, reference: Floats, main: Floats) -> float:
+    """Compare two sets of windows, in units of how well each set agrees with itself."""
+    own = _consistency(heard if len(heard) > 1 else main)
+    return float(heard.mean(axis=0) @ reference.mean(axis=0) / np.sqrt(own * _consistency(reference)))
+
+
+def _consistency(windows: Floats) -> float:
+    """Return the mean cosine between two different windows."""
+    total, count = windows.sum(axis=0), len(windows)
+    return max(float(total @ total - count) / (count * (count - 1)), 0.1)
