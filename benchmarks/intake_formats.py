@@ -22,7 +22,7 @@ def outcomes(names: list[str]) -> Counter[tuple[str, str]]:
         listed = subprocess.check_output([*run, "list", "--json"], stderr=subprocess.DEVNULL)
         lengths = {clip["name"]: clip["seconds"] for clip in map(json.loads, listed.splitlines())}
         for (name, shape), path in files.items():
-            if f"{path}: It " in said:
+            if path.name not in lengths and f"{path}: the same file" not in said:
                 outcome = "refused"
             elif shape in matrix.DAMAGED:
                 outcome = "added, with no trace of damage" if matrix.leaves_no_trace(name, shape) else "added"

@@ -3,7 +3,7 @@ SELECT clips.id AS clip,
        sources.name,
        coalesce(clips.permission_granted_on, 'not granted') AS granted_on,
        coalesce(
-           nullif(clips.permission_note, ''),
+           clips.permission_note,
            (SELECT basis FROM license_evidence WHERE source_id = sources.id ORDER BY id DESC LIMIT 1)
        ) AS note
 FROM clips JOIN sources ON sources.id = clips.source_id

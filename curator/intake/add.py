@@ -36,7 +36,7 @@ def add(
     `correct` replaces what is on record where it differs, and `partial` takes what is there of a damaged file.
     """
     stated = Details(language, license, person, creator, title, url, permission)
-    additions = Gatherer(project, stated, encoding, reporter).gather(map(os.fspath, sources))
+    additions = Gatherer(project, stated, encoding, reporter).gather(os.fspath(source) for source in sources)
     report = Report()
     if correct:
         project.back_up(changed=False)

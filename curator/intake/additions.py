@@ -142,7 +142,7 @@ class Gatherer:
             return Details(**texts, permission=read_permission(row[_GRANTED], row[_NOTE]))
         if folded(row[_NOTE]) not in _BLANKS and not row["license"]:
             texts["license"] = f"permission: {row[_NOTE]}"
-        return Details(**texts)
+        return Details(**texts, permission=None)
 
     def _from_row(self, file: str, finder: FileFinder, details: Details) -> Iterable[Addition]:
         if not details.language:

@@ -69,7 +69,8 @@ def recordings_in(folder: Path, own_folders: Collection[Path]) -> tuple[list[Pat
         raise error
 
     top, own = folder.resolve(), {each.resolve() for each in own_folders}
-    seen, recordings, passed_over = {top}, [], defaultdict(list)
+    recordings: list[Path] = []
+    seen, passed_over = {top}, defaultdict(list)
     for parent, folders, files in os.walk(top, onerror=fail, followlinks=True):
         entered, is_folder = [], set(folders)
         for name in sorted(folders + files):
