@@ -1,8 +1,9 @@
 """Run a Whisper model with CTranslate2: on an NVIDIA GPU where one works, and otherwise on the processor."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 import ctranslate2
@@ -88,7 +89,12 @@ class Whisper:
         return Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
 
-@lru_cache(maxsize=2)
 def load_whisper(model: WhisperModel, lanes: int = 1) -> Whisper:
     """Return the model on one thread a lane, loading it once in each process."""
+    return _loaded(model, lanes, os.getpid())
+
+
+@cache
+def _loaded(model: WhisperModel, lanes: int, _process: int) -> Whisper:
+    """A forked worker inherits its parent's models without their threads: to use or to free one would hang."""
     return Whisper(model, lanes)
