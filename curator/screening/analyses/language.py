@@ -11,8 +11,7 @@ from curator.screening.results import Code, Doubt, Flag, in_samples, in_seconds
 
 if TYPE_CHECKING:
     from curator.screening.language.knowledge import Shares
-    from curator.screening.language.listening import Hear
-    from curator.screening.language.phrases import Phrase
+    from curator.screening.language.phrases import Hear, Phrase
     from curator.screening.recording import Recording
 
 VERSION = 1  # raise it with any change to screening/language/ or to the default models

@@ -1,15 +1,17 @@
 """Part speech into phrases of a few seconds, at its longest pauses: that is where a speaker changes language."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from curator.rules.spans import RATE, Span, subtract
+from curator.screening.language.knowledge import Shares
 
 SHORTEST = 2 * RATE
 LONGEST = 7 * RATE
+LONG_STRETCH = 10 * RATE
 MARGIN = RATE // 8  # of a pause, heard on each side of the speech
 
 
@@ -26,6 +28,9 @@ class Phrase:
     @property
     def span(self) -> Span:
         return self.parts[0][0], self.parts[-1][1]
+
+
+Hear = Callable[[Phrase], Shares]
 
 
 def joined(phrases: Iterable[Phrase]) -> Phrase:
@@ -61,3 +66,25 @@ def _between(speech: Sequence[Span], pauses: Sequence[Span]) -> Iterator[Span]:
 def _evenly(part: Span) -> Iterator[Span]:
     edges = np.linspace(*part, -(-(part[1] - part[0]) // LONGEST) + 1, dtype=int).tolist()
     return pairwise(edges)
+
+
+def long_stretches(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Join neighbours into stretches of 10 s or a little more."""
+    stretches: list[Phrase] = []
+    for phrase in phrases:
+        short = stretches and stretches[-1].samples < LONG_STRETCH
+        stretches.append(joined([stretches.pop(), phrase]) if short else phrase)
+    if len(stretches) > 1 and stretches[-1].samples < LONG_STRETCH // 2:
+        stretches[-2:] = [joined(stretches[-2:])]
+    return stretches
+
+
+def mean_shares(phrases: Sequence[Phrase], hear: Hear) -> Shares:
+    """Average what is heard in the phrases, by their length."""
+    total = sum(phrase.samples for phrase in phrases)
+    mean: dict[str, float] = {}
+    for phrase in phrases:
+        weight = phrase.samples / total
+        for code, share in hear(phrase).items():
+            mean[code] = mean.get(code, 0) + share * weight
+    return mean
