@@ -288,6 +288,12 @@ class Project:
         _raise_for(exported.failures)
         return cast("Release", exported.release)
 
+    def discard(self, version: str) -> None:
+        """Delete a release that was never shared, with its scores, and free its people's splits."""
+        from curator.release.discard import discard
+
+        discard(self._open(), version, reporter=self._reporter)
+
     def withdraw(self, person: str, *, keep: Several = ()) -> "Withdrawn":
         """Delete a person for good, without asking. `keep` spares other people's clips that share their recording."""
         from curator.withdrawal.stage import withdraw

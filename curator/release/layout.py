@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from curator.errors import CuratorError
 from curator.files import replacing
 from curator.release.schema import FORMAT, TABLE_FORMAT, Contents, Entry, PurityRow, Record, Stored, UtteranceRow
+from curator.settings import FILE_NAME
 
 MANIFEST = "manifest.jsonl"
 RECORD = "release.json"
@@ -39,7 +40,7 @@ def projects_near(release: Path, folder: Path | None) -> list[Path]:
     here = [folder] if folder else [Path.cwd(), *Path.cwd().parents]
     around = [*release.absolute().parents, *release.resolve().parents]
     nearest = (
-        next((root.resolve() for root in roots if (root / "curator.toml").is_file()), None) for roots in (here, around)
+        next((root.resolve() for root in roots if (root / FILE_NAME).is_file()), None) for roots in (here, around)
     )
     return list(dict.fromkeys(filter(None, nearest)))
 

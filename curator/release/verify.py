@@ -58,8 +58,8 @@ def _ask_project(root: Path, found: Findings) -> list[str] | None:
 
     try:
         return leaks_known_to(root, found.record, found.entries)
-    except CuratorError as error:
-        found.notices.append(f"The project in {root} could not be asked about leaks: {error.message}")
+    except (CuratorError, OSError) as error:
+        found.notices.append(f"The project in {root} could not be asked about leaks: {error}")
         return None
 
 

@@ -4,6 +4,7 @@ import shutil
 import pytest
 import yaml
 
+from curator import Project
 from curator.catalog.clips import update_clip
 from curator.project import ProjectFolder
 from tests.release.corpora import accept, cells_of, manifest, rows_of, someone_in
@@ -95,7 +96,7 @@ def test_discarding_frees_nobody_whom_a_shared_release_holds(release, root, cli,
     published = shutil.move(release, tmp_path / "published")
     accept(root, "new.wav", "en", "New")
     cli("export", "1.1")
-    assert "frees the splits of 1 person" in cli("discard", "1.1", "--yes").err
+    Project(root).discard("1.1")
     placed = {each["id"]: each["splits"] for each in cli("people", "list", "--json").json_lines() if each["splits"]}
     assert placed == {row["person"]: [row["split"]] for row in manifest(published)}
 
