@@ -9,7 +9,7 @@ from curator.audio.fingerprint import Fingerprinter
 from curator.audio.spectrum import Floats, Pieces
 from curator.rules.spans import RATE
 from curator.screening import doubts, flags, pauses, timeline
-from curator.screening.detector import Detector
+from curator.screening.detector import VOICED, WHISPER, Detector
 from curator.screening.results import Doubt, Flag, LabelledSpan, Range
 
 
@@ -38,7 +38,7 @@ def measure(blocks: Iterable[Floats]) -> Measured:
     labels = timeline.label_steps(probabilities)
     spans = timeline.spans(labels, seconds)
     found = flags.find_flags(probabilities, labels, np.concatenate(levels), fingerprint, seconds)
-    rests = pauses.find_pauses(np.concatenate(loudness), spans)
+    rests = pauses.find_pauses(np.concatenate(loudness), spans, probabilities[:, [WHISPER, VOICED]].sum(axis=1))
     return Measured(
         seconds, bytes(fingerprint), spans, found, rests, doubts.find_doubts(probabilities, labels, seconds)
     )

@@ -10,10 +10,12 @@ from typing import get_args
 from curator.rules.spans import RATE, Span, complement, intersect, subtract, union
 from curator.screening.analyses.whisper import Timeline
 from curator.screening.analysis import Results
-from curator.screening.results import Cut, CutReason, Doubt, Proposal, in_samples, in_seconds
+from curator.screening.results import Cut, CutReason, Doubt, LabelledSpan, Proposal, in_samples, in_seconds
 
 LONGEST_PAUSE = 4 * RATE  # a natural pause stays in
 SHORTEST_KEPT = RATE
+SHORTEST_CUT = RATE  # less silence than this is not worth an auditor's look
+SHORTEST_VOICED = RATE // 2  # a syllable that slips into voice is a doubt, and costs no phrase
 MARGIN = RATE // 4  # of a pause, left at each end of a kept stretch
 OUTWARD_REACH = RATE  # the detector can miss the soft start or end of a phrase
 SHORTEST_NAMED = 2 * RATE  # a shorter lull takes the reason of the cut beside it
@@ -33,7 +35,8 @@ def propose(results: Results) -> Proposal:
             start, end = _ending_in_pauses(stretch, room, pauses, length)
             if end - start >= SHORTEST_KEPT:
                 keep.append((start, end))
-    keep = union(keep)
+    slivers = [gap for gap in complement(keep, length) if gap[1] - gap[0] < SHORTEST_CUT]
+    keep = union([*keep, *(gap for gap in slivers if keep and not intersect([gap], barred))])
     return Proposal(
         keep=tuple(map(in_seconds, keep)),
         cuts=tuple(_cuts(complement(keep, length), unwanted)),
@@ -43,9 +46,14 @@ def propose(results: Results) -> Proposal:
 
 
 def _unwanted(results: Results) -> dict[CutReason, list[Span]]:
-    found = [("no_speech" if span.label == "other" else span.label, span.span) for span in results["whisper"].spans]
+    spans = [span for span in results["whisper"].spans if not _is_slip(span)]
+    found = [("no_speech" if span.label == "other" else span.label, span.span) for span in spans]
     found += [(flag.kind, flag.span) for result in results.values() for flag in result.flags]
     return {reason: union(span for name, span in found if name == reason) for reason in get_args(CutReason)}
+
+
+def _is_slip(span: LabelledSpan) -> bool:
+    return span.label == "voiced" and span.span[1] - span.span[0] < SHORTEST_VOICED
 
 
 def _by_room(rooms: Sequence[Span], spans: Sequence[Span]) -> Iterator[tuple[Span, Sequence[Span]]]:
@@ -102,6 +110,8 @@ def _cuts(gaps: Sequence[Span], unwanted: dict[CutReason, list[Span]]) -> Iterat
 
 def _doubts(results: Results, keep: Sequence[Span]) -> tuple[Doubt, ...]:
     doubts = [doubt for result in results.values() for doubt in result.doubts]
+    slips = filter(_is_slip, results["whisper"].spans)
+    doubts += [Doubt(start=slip.start, end=slip.end, reason="voiced", strength=0.7) for slip in slips]
     kept: list[Doubt] = []
     for doubt in sorted(doubts, key=lambda doubt: (-doubt.strength, doubt.start)):
         if parts := intersect([doubt.span], keep):

@@ -52,6 +52,12 @@ def test_a_cut_that_is_found_inside_a_word_grows_to_the_pauses():
     assert found.keep == ((0, 10), (20, 40))
 
 
+def test_a_syllable_of_voice_and_a_sliver_of_silence_cost_no_cut():
+    found = screened([(0.5, "other"), (10.5, "whisper"), (0.25, "voiced"), (10.5, "whisper"), (0.5, "other")])
+    assert found.cuts == ()
+    assert [(doubt.start, doubt.reason) for doubt in found.doubts] == [(11, "voiced")]
+
+
 def test_only_kept_places_are_doubts():
     doubts = [Doubt(start=at, end=at + 4, reason="voiced", strength=at / 100) for at in (2, 12, 28)]
     found = screened([(10, "whisper"), (20, "music"), (10, "whisper")], doubts=doubts)

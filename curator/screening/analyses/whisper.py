@@ -8,7 +8,7 @@ from curator.screening.results import LabelledSpan, Range
 if TYPE_CHECKING:
     from curator.screening.recording import Recording
 
-VERSION = 4  # raise it with any change to the detector's weights, the timeline, the music flag or the pauses
+VERSION = 5  # raise it with any change to the detector's weights, the timeline, the music flag or the pauses
 
 
 class Timeline(Result):
