@@ -163,7 +163,7 @@ class LetterMenu(Dialog):
 
 
 class Question(Dialog):
-    BINDINGS = [Binding("enter,y,v", "yes", priority=True), Binding("n,q,space", "close", priority=True)]
+    BINDINGS = [Binding("enter,y", "yes", priority=True), Binding("n,q,space", "close", priority=True)]
     KEYS = "enter or y: yes · esc or n: no"
 
     def __init__(self, heading: str, text: str, yes: Callable[[], Awaitable[None]]) -> None:

@@ -87,7 +87,7 @@ class ListeningScreen(SoundScreen):
         colour = not self.app.no_color and self.app.console.color_system in ("256", "truecolor")
         sound = Vertical(
             moving("status", lambda transport, width, _: [panels.status_line(transport, self.player.volume_db, width)]),
-            moving("captions", lambda transport, *size: panels.caption_lines(self.captions.of(transport), *size)),
+            moving("captions", lambda clip, *size: panels.caption_lines(clip, self.captions.of(clip), *size)),
             moving("spectrogram", partial(paint_spectrogram, colour=colour)),
             moving("timeline", lambda transport, width, _: timeline.paint(transport, self._zoom, self.mark, width)),
             id="sound",

@@ -51,11 +51,16 @@ def status_line(transport: Transport, volume_db: int, width: int) -> Text:
     return spread(left, right, width) if left.cell_len + right.cell_len < width else shortened(left, width)
 
 
-def caption_lines(caption: Caption | None, width: int, height: int) -> list[Text]:
-    if caption is None:
+def caption_lines(transport: Transport, caption: Caption | None, width: int, height: int) -> list[Text]:
+    """A caption that does not fit moves on as its excerpt plays."""
+    excerpt, lead = transport.excerpt, words(("Machine caption  ", palette.MUTED))
+    if caption is None or excerpt is None:
         return []
     text = words((caption.text, "italic") if caption.text else (caption.remark, palette.MUTED))
-    return wrapped(text, width, height, words(("Machine caption  ", palette.MUTED)))
+    rows = wrapped(text, width - lead.cell_len)
+    playing = (transport.position - excerpt.start) * len(rows) // (excerpt.end - excerpt.start)
+    shown = rows_shown(len(rows), playing, height)
+    return [(lead if index == shown.start else Text(" " * lead.cell_len)) + rows[index] for index in shown]
 
 
 def clip_lines(present: OpenClip, guidelines: Guidelines, width: int, height: int) -> list[Text]:

@@ -20,13 +20,15 @@ async def test_a_caption_is_of_the_playing_excerpt_and_holds_up_no_key(root):
 
     def write(sound, language):
         may_answer.wait()
-        return Caption(f"[b]{language} from {source.index(sound.tobytes()) // 2}")
+        return Caption(f"[b]{language} from {source.index(sound.tobytes()) // 2} {'and so on ' * 6}to the end")
 
     async with using(*review_app(root, captions=Captions(write))) as user:
         await user.press(".")
         assert "excerpt 2 of 12" in user.text and "Machine caption  …" in user.text
         may_answer.set()
         await shown(user, f"Machine caption  [b]fr from {user.app.main.transport.excerpt.start}")
+        await user.listen(4)
+        assert "to the end" in user.text
         await user.press("o")
         assert "Machine caption" not in user.text
 
