@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from curator.cli.context import named_folder
-from curator.progress import say
+from curator.cli.terminal import TerminalReporter, say
 
 
 @click.command()
@@ -16,12 +16,14 @@ from curator.progress import say
 def demo(directory: Path | None) -> None:
     """Run the whole flow offline, on synthetic whisper.
 
-    It makes a project in DIR, by default curator-demo, and leaves a few clips for you to review.
+    It makes a project in DIR, by default curator-demo, and leaves a few clips for you to review, and a packet.
     """
-    from curator.demo.tour import NOTICE, run_tour
+    from curator.demo.cast import USER
+    from curator.demo.tour import NOTICE, PACKET, run_tour
 
     directory = directory or named_folder() or Path("curator-demo")
-    run_tour(directory)
+    run_tour(directory, TerminalReporter())
     program = "curator" if shutil.which("curator") else shutil.which("curator", path=Path(sys.executable).parent)
-    say(f"\n{NOTICE}\nNext: a few clips are still unreviewed. Judge them yourself:")
-    click.echo(shlex.join([program or "curator", "-C", str(directory), "review", "--as", "me"]))
+    say(f"\nTo audit in a browser, unzip {directory / PACKET} and open its page.")
+    say(f"{NOTICE}\nNext: a few clips are still unreviewed. Approve their proposed cuts yourself:")
+    click.echo(shlex.join([program or "curator", "-C", str(directory), "review", "--as", USER]))

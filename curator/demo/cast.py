@@ -8,8 +8,9 @@ from curator.rules.names import digest
 from curator.settings import Settings
 
 AUDITORS = ("script-a", "script-b")
+USER, FRIEND = "me", "friend"  # who judge the rest, in the terminal and in the packet
 GOOD_VOICES_A_LANGUAGE = 3  # one for each split
-SECONDS = 125
+SECONDS = 165  # two minutes are left once the untidy parts are cut
 
 Answer = tuple[str, str]  # a verdict and its reason
 VALID = ("valid", "")
@@ -24,8 +25,8 @@ class Part:
 def parts(settings: Settings) -> list[Part]:
     def part(language: str, number: int, *answers: Answer, fault: Fault | None = None, at: int | None = None) -> Part:
         stretch = None if at is None else (at, at + 25)
-        seconds = SECONDS if answers else SECONDS + 55  # long enough to pass once the fault is excluded
-        return Part(Recipe(f"Synthetic voice {language}-{number}", language, seconds, fault, stretch), answers)
+        seconds = SECONDS if answers else SECONDS + 40  # long enough to pass once the fault is cut too
+        return Part(Recipe(f"Synthetic voice {language}-{number}", language, seconds, fault, stretch, True), answers)
 
     numbers = range(1, GOOD_VOICES_A_LANGUAGE + 1)
     return [

@@ -23,6 +23,7 @@ ESPEAK_RATE = 22_050
 FRAME, HOP = 512, 256
 ENVELOPE_TERMS = 40  # of the cepstrum: enough for the formants, too few for the pitch
 LEVEL = 0.03
+INTRO_SECONDS, GREETING_SECONDS, TAPPING_SECONDS = 9, 6, 14
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Recipe:
     seconds: int
     fault: Fault | None = None
     fault_seconds: tuple[int, int] | None = None  # where it is; throughout unless given
+    untidy: bool = False  # with a music intro, a spoken greeting and a break of tapping, as real videos have
 
 
 def recording(recipe: Recipe) -> bytes:
@@ -49,6 +51,8 @@ def recording(recipe: Recipe) -> bytes:
         sound[faulty] += 0.8 * _hiss(rng, len(sound[faulty]))
     elif recipe.fault == "second voice":
         sound[faulty] += _speak(rng, recipe, "m3")[faulty]
+    if recipe.untidy:
+        _make_untidy(rng, sound, speech)
     sound += 0.01 * _hiss(rng, len(sound))
     source = ffmpeg.input("pipe:", format="f32le", ar=ESPEAK_RATE, ac=1)
     output = source.output("pipe:", format="webm", acodec="libopus", ab="48k", compression_level=0, fflags="+bitexact")
@@ -57,6 +61,15 @@ def recording(recipe: Recipe) -> bytes:
     except ffmpeg.Error as error:
         cause = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise CuratorError(f"ffmpeg could not write Opus: {cause}", "Install a build that has libopus.") from None
+
+
+def _make_untidy(rng: np.random.Generator, sound: Sound, speech: Sound) -> None:
+    intro, greeted = INTRO_SECONDS * ESPEAK_RATE, (INTRO_SECONDS + GREETING_SECONDS) * ESPEAK_RATE
+    sound[:intro] = _chords(rng, INTRO_SECONDS)
+    sound[intro:greeted] = speech[intro:greeted]
+    tapping = _tapping(rng, TAPPING_SECONDS)
+    start = round(len(sound) * rng.uniform(0.2, 0.3))
+    sound[start : start + len(tapping)] = tapping
 
 
 def _speak(rng: np.random.Generator, recipe: Recipe, variant: str) -> Sound:
@@ -99,6 +112,12 @@ def _chords(rng: np.random.Generator, seconds: int) -> Sound:
     notes = 220 * 2 ** (rng.choice([0, 3, 5, 7, 10, 12, 15], (seconds // 2 + 1, 3, 1)) / 12)
     bars = sum(np.sin(2 * np.pi * overtone * notes * time).sum(axis=1) / overtone for overtone in (1, 2, 3))
     return _unit(np.ravel(bars * np.minimum(time * 30, 1) * np.minimum((2 - time) * 4, 1))[: seconds * ESPEAK_RATE])
+
+
+def _tapping(rng: np.random.Generator, seconds: int) -> Sound:
+    time = np.arange(ESPEAK_RATE // 4) / ESPEAK_RATE
+    hertz, force = rng.uniform(1800, 2600, (4 * seconds, 1)), rng.uniform(0.3, 1, (4 * seconds, 1))
+    return _unit(np.ravel(force * np.sin(2 * np.pi * hertz * time) * np.exp(-150 * time)))
 
 
 def _hiss(rng: np.random.Generator, samples: int) -> Sound:

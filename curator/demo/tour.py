@@ -13,36 +13,40 @@ from curator.demo import cast
 from curator.demo.standin import StandIn, Upload
 from curator.demo.synthesis import recording
 from curator.errors import CuratorError
-from curator.progress import say, track
 from curator.project import CATALOG_NAME, ProjectFolder
+from curator.reporting import Reporter
+from curator.screening.checks import SKIP_VARIABLE
 from curator.tables import write_csv
 from curator.youtube.key import KEY_VARIABLE
 
 NOTICE = "The demo's audio is synthetic and its verdicts are scripted, so its scores say nothing about real whisper."
 NOTICE_FILE = "DEMO.txt"
+PACKET = f"{cast.FRIEND}.zip"
 VERSION = "demo"
 SHORT_BASELINE = ["--model", "cnn", "--features", "mfcc", "--seconds", "2", "--epochs", "4"]
 
 
-def run_tour(folder: Path) -> None:
+def run_tour(folder: Path, reporter: Reporter) -> None:
     """Build the demo project in the folder, or finish the one that is there."""
     for program in ("ffmpeg", "espeak-ng"):
         if not shutil.which(program):
             raise CuratorError(f"The demo needs {program}, which is not installed.", "`curator doctor` says how.")
     _claim(folder)
-    say(NOTICE)
+    reporter.note(NOTICE)
     defaults = settings.load_settings(settings.TEMPLATE)
     parts = cast.parts(defaults)
     with workers.pool() as pool:
-        sounds = track(pool.map(recording, [part.recipe for part in parts]), "Generating voices", len(parts))
+        recipes = [part.recipe for part in parts]
+        sounds = reporter.track(pool.map(recording, recipes), "Generating voices", len(parts))
         uploads = [cast.upload(defaults, part.recipe, sound) for sound, part in zip(sounds, parts, strict=True)]
 
     with StandIn([*uploads, *cast.unusable_uploads(uploads[0])]) as standin:
         _write_settings(folder, standin.endpoint)
-        environment = os.environ | {KEY_VARIABLE: standin.api.key}
+        # Those two checks would download models, to hear one synthetic voice say words at random.
+        environment = os.environ | {KEY_VARIABLE: standin.api.key, SKIP_VARIABLE: "language,voice"}
 
         def step(*arguments: str | Path) -> None:
-            _run(["-C", str(folder), *map(str, arguments)], environment)
+            _run(["-C", str(folder), *map(str, arguments)], environment, reporter)
 
         step("search")
         step("fetch")
@@ -55,6 +59,10 @@ def run_tour(folder: Path) -> None:
             step("export", VERSION)
         step("verify", release)
         step("baseline", release, *SHORT_BASELINE)
+        for name in (cast.USER, cast.FRIEND):
+            step("auditors", "add", name)
+        if not (folder / PACKET).exists():
+            step("packet", "--for", cast.FRIEND, folder / PACKET)
         step("status")
 
 
@@ -79,13 +87,13 @@ def _write_settings(folder: Path, endpoint: str) -> None:
 
 def _write_verdicts(folder: Path, seat: int, parts: list[cast.Part], uploads: list[Upload]) -> Path:
     path = folder / f"{cast.AUDITORS[seat]}.csv"
-    rows = [[upload.id, *part.answers[seat]] for part, upload in zip(parts, uploads, strict=True) if part.answers]
-    write_csv(path, ["clip", "verdict", "reason"], rows)
+    judged = [(upload.id, part.answers[seat]) for part, upload in zip(parts, uploads, strict=True) if part.answers]
+    write_csv(path, ["clip", "verdict", "reason", "keep"], [[video, *answer, "proposed"] for video, answer in judged])
     return path
 
 
-def _run(arguments: list[str], environment: dict[str, str]) -> None:
+def _run(arguments: list[str], environment: dict[str, str], reporter: Reporter) -> None:
     command = shlex.join(["curator", *arguments])
-    say(f"\n$ {command}")
+    reporter.note(f"\n$ {command}")
     if subprocess.run([sys.executable, "-m", "curator", *arguments], env=environment).returncode:
         raise CuratorError(f"The demo stopped at `{command}`.", "Mend the fault above, and run the demo again.")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
-import curator
 from curator import timestamps
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import releases
@@ -28,7 +27,7 @@ from curator.screening.utterances import utterances
 from curator.workers import core_count
 
 # Found by its place, not imported: a user's own baseline.py may hide the package.
-RUNNER_SOURCE = Path(curator.__file__).resolve().parent.with_name(layout.RUNNER)
+RUNNER_SOURCE = Path(__file__).resolve().parents[1].with_name(layout.RUNNER)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 
+from curator.demo.synthesis import GREETING_SECONDS, INTRO_SECONDS
 from tests.support import CURATOR
 
 
@@ -30,6 +31,8 @@ def test_the_demo_goes_from_a_search_to_scores_and_leaves_clips_to_review(curato
     assert {row["clip"] for row in rows} == {clip["id"] for clip in clips if clip["state"] == "accepted"}
     assert len({(row["language"], row["split"]) for row in rows}) == 7 * 3
     assert len({(row["person"], row["split"]) for row in rows}) == len({row["person"] for row in rows})
+    assert min(row["start"] for row in rows) > INTRO_SECONDS + GREETING_SECONDS - 1
+    assert (folder / "friend.zip").stat().st_size
     (scores,) = release.glob("scores/*/scores.json")
     assert scores.with_name("confusion.png").exists() and "UAR" in run.stdout
 
