@@ -1,65 +1,69 @@
 """The index of fingerprints, and the clips that it has shown to share a recording."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, or_, select
+from sqlalchemy import Connection, delete, insert, or_, select, union
 
 from curator.catalog.schema.corpus import clips
-from curator.catalog.schema.screening import copies, fingerprints, landmarks, screenings
+from curator.catalog.schema.screening import analyses, copies, fingerprints, screenings
 from curator.catalog.screenings import OF_PRESENT_AUDIO
+from curator.rules.copies import Overlap
 
 
-class Copy(NamedTuple):
-    """Samples `start` to `end` of one clip are heard `offset` samples later in the other."""
-
-    clip_id: str
-    other_id: str
-    start: int
-    end: int
-    offset: int
+class IndexedClip(NamedTuple):
+    id: str
+    fingerprint: bytes
+    measurements: str  # JSON
 
 
-def all_copies(db: Connection) -> list[Copy]:
+def stored_overlaps(db: Connection) -> list[Overlap]:
     """Return each shared stretch once, from the clip with the lower id. A pair can share several."""
-    columns = copies.c.clip_id, copies.c.other_id, copies.c.start, copies.c.end, copies.c.other_start - copies.c.start
-    return [Copy(*row) for row in db.execute(select(*columns).order_by(*copies.primary_key))]
+    columns = *copies.c["clip_id", "other_id", "start", "end"], copies.c.other_start - copies.c.start, copies.c.rate
+    return [Overlap(*row) for row in db.execute(select(*columns).order_by(*copies.primary_key))]
 
 
-def save_copies(db: Connection, found: Iterable[Copy]) -> None:
-    rows = [
-        {"clip_id": clip_id, "other_id": other_id, "start": start, "end": end, "other_start": start + offset}
-        for clip_id, other_id, start, end, offset in found
-    ]
-    if rows:
-        db.execute(insert(copies).prefix_with("OR IGNORE"), rows)
+def replace_overlaps(db: Connection, by_pair: Mapping[tuple[str, str], Sequence[Overlap]]) -> None:
+    """Store what each of these pairs shares, which may be nothing."""
+    for (clip_id, other_id), shared in by_pair.items():
+        pair = {"clip_id": clip_id, "other_id": other_id}
+        db.execute(delete(copies).filter_by(**pair))
+        rows = [{"start": it.start, "end": it.end, "other_start": it.there[0], "rate": it.rate} for it in shared]
+        if rows:
+            db.execute(insert(copies).prefix_with("OR IGNORE").values(pair), rows)
 
 
-def forget_fingerprint(db: Connection, clip_id: str) -> None:
-    db.execute(delete(fingerprints).where(fingerprints.c.clip_id == clip_id))
+def unlink(db: Connection, clip_id: str) -> None:
+    """Drop a clip's links. Its copies may be linked through it alone, so the next screening links them afresh."""
+    linked = union(
+        select(copies.c.other_id).filter_by(clip_id=clip_id), select(copies.c.clip_id).filter_by(other_id=clip_id)
+    )
+    db.execute(delete(analyses).where(analyses.c.name == "copies", analyses.c.clip_id.in_(linked)))
     db.execute(delete(copies).where(or_(copies.c.clip_id == clip_id, copies.c.other_id == clip_id)))
 
 
 def save_fingerprint(db: Connection, clip_id: str, packed: bytes) -> int:
-    """Return the number by which its landmarks refer to it."""
-    return db.execute(insert(fingerprints).values(clip_id=clip_id, packed=packed)).lastrowid
+    """Return the number by which its landmarks refer to it. Those of an unchanged fingerprint stay."""
+    db.execute(delete(fingerprints).where(fingerprints.c.clip_id == clip_id, fingerprints.c.packed != packed))
+    db.execute(insert(fingerprints).prefix_with("OR IGNORE").values(clip_id=clip_id, packed=packed))
+    return db.execute(select(fingerprints.c.id).filter_by(clip_id=clip_id)).scalar_one()
 
 
 def save_landmarks(db: Connection, number: int, first_frames: Iterable[tuple[int, int]]) -> None:
     rows = [(mark, number, frame) for mark, frame in first_frames]
-    db.exec_driver_sql("INSERT INTO landmarks (hash, fingerprint_id, frame) VALUES (?, ?, ?)", rows)
+    db.exec_driver_sql("INSERT OR IGNORE INTO landmarks (hash, fingerprint_id, frame) VALUES (?, ?, ?)", rows)
 
 
-def landmarks_with(db: Connection, hashes: list[int]) -> Sequence[Any]:
-    """Return the `hash`, `fingerprint_id` and `frame` of each indexed landmark that has one of these hashes."""
-    wanted = func.json_each(json.dumps(hashes)).table_valued("value")  # there can be more than SQLite has parameters
-    return db.execute(select(landmarks).where(landmarks.c.hash.in_(select(wanted.c.value)))).all()
+def landmarks_with(db: Connection, hashes: list[int]) -> list[tuple[int, int, int]]:
+    """Return the hash, the fingerprint's number and the frame of each indexed landmark that has one of these hashes."""
+    query = "SELECT hash, fingerprint_id, frame FROM json_each(?) CROSS JOIN landmarks ON hash = value"
+    return list(map(tuple, db.exec_driver_sql(query, (json.dumps(hashes),))))  # more than SQLite has parameters
 
 
-def fingerprinted_clip(db: Connection, fingerprint_id: int) -> tuple[str, bytes, str] | None:
-    """Return its id, its packed fingerprint and its screening's JSON, unless its audio has changed since."""
+def indexed_clip(db: Connection, number: int) -> IndexedClip | None:
+    """Return the clip of this fingerprint, unless its audio has changed since."""
     joined = fingerprints.join(clips).join(screenings, OF_PRESENT_AUDIO)
     wanted = select(clips.c.id, fingerprints.c.packed, screenings.c.measurements).select_from(joined)
-    row = db.execute(wanted.where(fingerprints.c.id == fingerprint_id)).first()
-    return (row.id, row.packed, row.measurements) if row else None
+    row = db.execute(wanted.where(fingerprints.c.id == number)).first()
+    return IndexedClip(*row) if row else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, exists, select, update
 
-from curator.catalog import tombstones
+from curator.catalog import copies, tombstones
 from curator.catalog.clips import read_clips
 from curator.catalog.schema.corpus import clips, file_names, people, sources
 from curator.catalog.searches import forget_channels
@@ -42,6 +42,7 @@ def erase(db: Connection, erasure: Erasure) -> None:
     add_tombstones(db, erasure)
     for clip in db.execute(select(clips.c.id, clips.c.person_id, clips.c.source_id)).all():
         if clip.id in erasure.clips or (clip.person_id in erasure.people and clip.id not in erasure.spared):
+            copies.unlink(db, clip.id)
             db.execute(delete(sources).where(sources.c.id == clip.source_id))
     unclipped = ~exists().where(clips.c.source_id == sources.c.id)
     db.execute(delete(sources).where(sources.c.channel_id.in_(list(erasure.channels)), unclipped))

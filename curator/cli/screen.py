@@ -43,15 +43,16 @@ def screen(scheduler: str | None, as_json: bool) -> None:
 
 
 def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
-    from curator.catalog import copies, screenings
+    from curator.catalog import screenings
+    from curator.screening.copies import read_overlaps
     from curator.screening.stored import parse_screening
 
     with project.reading() as db:
-        clips, shared = screenings.screened_clips(db), copies.all_copies(db)
+        clips, shared = screenings.screened_clips(db), read_overlaps(db)
     linked = defaultdict(set)
     for copy in shared:
-        linked[copy.clip_id].add(copy.other_id)
-        linked[copy.other_id].add(copy.clip_id)
+        linked[copy.clip].add(copy.other)
+        linked[copy.other].add(copy.clip)
     propose_cuts = project.settings.review.propose_cuts
     results = (
         (clip, parse_screening(clip.measurements, clip.language, propose_cuts), sorted(linked[clip.id]))

@@ -23,12 +23,11 @@ def refuse_withdrawn(db: Transaction, details: Details, *keys: str, channel_id: 
 
 
 def refuse_withdrawn_sound(project: ProjectFolder, wav_path: Path) -> None:
-    """Refuse a trimmed or re-encoded copy. This costs nothing in a project where nobody has withdrawn."""
+    """Refuse a trimmed, re-encoded or sped-up copy. This costs nothing in a project where nobody has withdrawn."""
     with project.reading() as db:
-        buried = tombstones.withdrawn_fingerprints(db)
-    if buried:
-        from curator.audio.fingerprint import fingerprint_wav, same_recording
+        withdrawn = tombstones.withdrawn_fingerprints(db)
+    if withdrawn:
+        from curator.screening.recognition import holds_any
 
-        sound = fingerprint_wav(wav_path)
-        if any(same_recording(sound, other) for other in buried):
+        if holds_any(wav_path, withdrawn):
             raise WithdrawnError("It is a copy of a recording whose speaker has withdrawn.")

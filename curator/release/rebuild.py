@@ -10,7 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from curator import timestamps
-from curator.audio import fingerprint, wav
+from curator.audio import fingerprint, matching, wav
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.release import layout, scores
@@ -157,7 +157,7 @@ class _Maker:
         except binascii.Error:
             raise CuratorError(f"{layout.FINGERPRINTS} is damaged.", layout.RESTORE) from None
         seconds = wav.sample_count(path) / RATE
-        if not seconds or not fingerprint.equivalent(original, fingerprint.fingerprint_wav(path)):
+        if not seconds or not matching.equivalent(original, fingerprint.fingerprint_wav(path)):
             return Rebuilt(entry, Match.DIFFERENT, "Its source no longer has the sound that the auditors heard.")
         whisper = [(start, min(end, seconds)) for start, end in entry.whisper if start < seconds]
         changed = {"sha256": sha256, "seconds": seconds, "whisper": whisper}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from curator.audio.fingerprint import Fingerprint, repeats
+from curator.audio.fingerprint import Fingerprint
+from curator.audio.matching import repeats
 from curator.audio.spectrum import HOP, STEP, Floats, around, band_power, bridged, decibels, runs
 from curator.screening.detector import MUSIC, VOICED, WHISPER
 from curator.screening.results import Flag, FlagKind

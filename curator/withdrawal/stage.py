@@ -10,7 +10,6 @@ from curator.release import ledger
 from curator.release.leaks import mark_leaks
 from curator.reporting import SILENT, Reporter
 from curator.review.packets.packing import PACKET_LOCK
-from curator.screening.analyses import ANALYSES
 from curator.screening.stage import screen
 from curator.withdrawal.caches import no_baseline_running
 from curator.withdrawal.erase import erase
@@ -49,7 +48,7 @@ def withdraw(
             return Withdrawn()
         ledger.recover(project, reporter)
         if not begun:  # later, their audio may be gone already
-            screen(project, checks=ANALYSES.keys() & {"copies", "voice"}, reporter=reporter)
+            screen(project, checks=["copies", "voice"], reporter=reporter)
         agreed = None
         if ask:
             show(agreed := _find(project, person_id, keep))

@@ -6,10 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curator.audio.convert import convert
-from curator.audio.fingerprint import equivalent, fingerprint_wav, overlaps, same_recording
+from curator.audio.fingerprint import PITCHES, Fingerprint, fingerprint_wav, fingerprints_at
+from curator.audio.matching import equivalent, matches
 from curator.errors import CuratorError
 from curator.rules.spans import RATE, total_samples
 from tests.screening.sounds import hiss, reupload, saved, whisper
+
+
+def overlaps(first, second):
+    return matches([Fingerprint.parse(first)], [Fingerprint.parse(second)])
 
 
 @pytest.fixture(scope="module")
@@ -24,11 +29,11 @@ def original(of):
 
 
 @pytest.mark.parametrize("start", [0, 11.11])
-def test_a_reencoded_copy_is_the_same_recording_and_equivalent_only_when_whole(tmp_path, original, start):
+def test_a_reencoded_copy_matches_and_is_equivalent_only_when_whole(tmp_path, original, start):
     convert(reupload(saved(tmp_path / "a.wav", whisper(60)), tmp_path / "b.m4a", start), tmp_path / "b.wav")
     again = fingerprint_wav(tmp_path / "b.wav")
-    assert same_recording(original, again)
-    assert same_recording(again, original)
+    for (found,) in overlaps(original, again), overlaps(again, original):
+        assert (found.end - found.start) / RATE == pytest.approx(60 - start, abs=1)
     assert equivalent(original, again) == (start == 0)
 
 
@@ -51,10 +56,20 @@ def test_a_replaced_passage_is_not_equivalent_and_is_left_out_of_the_overlap(of,
     assert edges == pytest.approx([0, 20, 26, 60], abs=2)
 
 
-def test_a_shared_opening_is_not_the_same_recording(of, original):
-    other = of(np.r_[whisper(12), whisper(48, 1)])
-    assert overlaps(original, other)
-    assert not same_recording(original, other)
+@pytest.mark.parametrize("change", ["asetrate=15040", "asetrate=16160", "asetrate=16800", "atempo=0.95", "atempo=1.06"])
+def test_a_copy_at_another_speed_is_found_with_its_rate_from_either_side(tmp_path, of, original, change):
+    speed = float(change.partition("=")[2]) / (RATE if "asetrate" in change else 1)
+    convert(reupload(saved(tmp_path / "a.wav", whisper(60)), tmp_path / "b.m4a", 5, change), tmp_path / "b.wav")
+    copy, plain = fingerprints_at(PITCHES, tmp_path / "b.wav"), [Fingerprint.parse(original)]
+    (forth,), (back,) = matches(copy, plain), matches(plain, copy)
+    assert (forth.rate, 1 / back.rate) == pytest.approx((speed, speed), abs=0.0005)
+    assert (back.start / RATE, back.end / RATE) == pytest.approx((5, 60), abs=1)
+    assert (forth.start + forth.offset - forth.start * speed) / RATE == pytest.approx(5, abs=0.05)
+    assert not matches(copy, [Fingerprint.parse(of(whisper(60, 4)))])  # the same voice, with the same words reordered
+
+
+def test_seeking_other_pitches_leaves_the_stored_fingerprint_as_it_is(tmp_path, original):
+    assert bytes(fingerprints_at(PITCHES, saved(tmp_path / "a.wav", whisper(60)))[0]) == original
 
 
 def test_unrelated_sound_silence_and_tones_match_nothing(of, original):
@@ -62,7 +77,7 @@ def test_unrelated_sound_silence_and_tones_match_nothing(of, original):
     assert overlaps(original, of(whisper(60, 1))) == []
     assert overlaps(of(hiss(40)), of(hiss(40, 1))) == []
     for filler in (tone, tone * 0):
-        assert not same_recording(of(np.r_[filler, whisper(9)]), of(np.r_[filler, whisper(9, 1)]))
+        assert not overlaps(of(np.r_[filler, whisper(9)]), of(np.r_[filler, whisper(9, 1)]))
     assert not equivalent(original, of(np.zeros(60 * RATE)))
 
 
@@ -87,6 +102,6 @@ def test_damaged_bytes_give_an_answer_or_a_clear_error(original, at, junk, cut):
     damaged = original[:at] + junk + (b"" if cut else original[at + len(junk) :])
     if cut:
         with pytest.raises(CuratorError):
-            same_recording(original, damaged)
+            overlaps(original, damaged)
     with suppress(CuratorError):
         assert all(0 <= found.start < found.end <= 60 * RATE for found in overlaps(original, damaged))

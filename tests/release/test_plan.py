@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from curator.errors import CuratorError
 from curator.release.schema import SPLITS
 from curator.release.selection import trimming
-from curator.release.selection.copies import Overlap, refusal_in
+from curator.release.selection.copies import refusal_in
 from curator.release.selection.corpus import Corpus
 from curator.release.selection.plan import make_plan
 from curator.release.selection.trimming import Selection
 from curator.release.splits import assignment
 from curator.release.splits.groups import Member
 from curator.rules import spans
+from curator.rules.copies import Overlap
 from curator.rules.spans import RATE
 from curator.settings import Release
 from tests.release.corpora import bare_clip

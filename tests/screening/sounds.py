@@ -62,10 +62,15 @@ def saved(path, samples, decibels=-30):
     return path
 
 
-def reupload(source, destination, start=3.37):
-    """Trim it, turn it down and encode it again."""
-    options = ["-af", "volume=-9dB", "-c:a", "aac", "-aac_coder", "fast", "-b:a", "48k"]
+def reupload(source, destination, start=3.37, change="anull"):
+    """Trim it, turn it down, put it through a filter and encode it again."""
+    options = ["-af", f"volume=-9dB,{change},aresample=16000", "-c:a", "aac", "-aac_coder", "fast", "-b:a", "48k"]
     subprocess.run(
         ["ffmpeg", "-nostdin", "-v", "error", "-ss", str(start), "-i", source, *options, destination], check=True
     )
     return destination
+
+
+def faster(samples, speed):
+    """Play it at another speed, and so at another pitch."""
+    return np.fft.irfft(np.fft.rfft(samples), round(len(samples) / speed)) / speed

@@ -7,10 +7,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from curator.catalog import clips, copies
+from curator.catalog import clips
 from curator.files import sha256_of
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
+from curator.screening.copies import read_overlaps
 from curator.screening.stage import screen
 from curator.screening.stored import read_screening
 from tests.screening.sounds import pcm, reupload, saved, tune, whisper
@@ -24,7 +25,7 @@ def stored(root, query):
 
 def links(root):
     with ProjectFolder(root).reading() as db:
-        return copies.all_copies(db)
+        return read_overlaps(db)
 
 
 def test_a_reupload_is_linked_with_its_offset(cli, root, tmp_path):
@@ -36,7 +37,7 @@ def test_a_reupload_is_linked_with_its_offset(cli, root, tmp_path):
     assert found["again.m4a"]["copies"] == [found["original.wav"]["id"]]
     assert found["other.wav"]["copies"] == []
     (link,) = links(root)
-    assert link.offset / RATE == pytest.approx(3.37 if link.clip_id == found["again.m4a"]["id"] else -3.37, abs=0.03)
+    assert link.offset / RATE == pytest.approx(3.37 if link.clip == found["again.m4a"]["id"] else -3.37, abs=0.03)
     assert (link.end - link.start) / RATE == pytest.approx(36.6, abs=1)
     assert f"copy of {found['original.wav']['id']}" in cli("screen").out
 

@@ -73,4 +73,5 @@ copies = Table(
     Column("start", Integer, primary_key=True),
     Column("end", Integer, nullable=False),
     Column("other_start", Integer, primary_key=True),
+    Column("rate", Float, nullable=False, server_default="1"),  # how many times as long it lasts there
 )

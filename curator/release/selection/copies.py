@@ -6,32 +6,12 @@ from typing import NamedTuple
 
 from curator.release.selection.trimming import Reason, Selection
 from curator.rules import spans
+from curator.rules.copies import Overlap
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Decision, Verdict
 
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
-
-
-class Overlap(NamedTuple):
-    """Samples `start` to `end` of one clip are heard again, `offset` later, in the other."""
-
-    clip: str
-    other: str
-    start: int
-    end: int
-    offset: int
-
-    def reversed(self) -> "Overlap":
-        return Overlap(self.other, self.clip, self.start + self.offset, self.end + self.offset, -self.offset)
-
-    def in_other(self, stretches: Iterable[Span]) -> list[Span]:
-        shared = spans.intersect(stretches, [(self.start, self.end)])
-        return [(max(0, start + self.offset), end + self.offset) for start, end in shared]
-
-    def whole(self) -> list[Span]:
-        """Return the shared stretch as it lies in the other clip."""
-        return self.in_other([(self.start, self.end)])
 
 
 class Refusal(NamedTuple):

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from curator.catalog import Transaction, releases
 from curator.catalog.clips import clips_with_audio
-from curator.catalog.copies import all_copies
 from curator.catalog.people import read_people
-from curator.release.selection.copies import Overlap
 from curator.release.splits.groups import Group, Member, form_groups
+from curator.rules.copies import Overlap
 from curator.rules.names import folded
 from curator.rules.records import Clip, Person
+from curator.screening.copies import read_overlaps
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def read_corpus(db: Transaction) -> Corpus:
     return Corpus(
         clips,
         [Member(each.id, each.merged_id, frozenset(sides[each.id]), settled.get(each.id)) for each in everyone],
-        overlaps=[*(Overlap(*copy) for copy in all_copies(db)), *_twins(clips.values())],
+        overlaps=[*read_overlaps(db), *_twins(clips.values())],
         released={place.clip_id: place.split for place in released},
         namesakes=list(_namesakes(clips.values(), everyone)),
     )

@@ -11,21 +11,21 @@ if TYPE_CHECKING:
     from curator.rules.records import Clip
     from curator.screening.recording import Recording
 
-VERSION = 1  # raise it with any change to the fingerprint or to the rules that link copies
+VERSION = 2  # raise it with any change to the fingerprint or to the rules that link copies
 
 
 class Fingerprinted(Result):
-    fingerprint: bytes = Field(default=b"", exclude=True)  # stored in the index alone
+    fingerprints: tuple[bytes, ...] = Field(default=(), exclude=True)  # at each pitch; the index keeps the first
 
 
 def _run(recording: "Recording", _earlier: Results, _model: None) -> Fingerprinted:
-    return Fingerprinted(fingerprint=recording.measured.fingerprint)
+    return Fingerprinted(fingerprints=tuple(map(bytes, recording.measured.fingerprints)))
 
 
 def _index(project: "ProjectFolder", clip: "Clip", results: Results) -> None:
-    from curator.screening.copies import Screened, link
+    from curator.screening.linking import link
 
-    link(project, Screened(clip.id, results["whisper"], results["copies"].fingerprint), clip.sha256)
+    link(project, clip, results["whisper"], results["copies"].fingerprints)
 
 
 ANALYSIS = Analysis("copies", VERSION, Fingerprinted, _run, needs=("whisper",), index=_index)
