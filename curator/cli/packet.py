@@ -17,7 +17,8 @@ from curator.text import clock, counted
 @languages_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N clips of their queue.")
 @click.option("--disputes", is_flag=True, help="Only the open disputes, including those of other auditors.")
-def packet(out: Path, name: str, languages: tuple[str, ...], limit: int | None, disputes: bool) -> None:
+@click.option("--captions/--no-captions", default=True, help="Captions take most of the time that packing does.")
+def packet(out: Path, name: str, languages: tuple[str, ...], limit: int | None, disputes: bool, captions: bool) -> None:
     """Write a zip file that lets an auditor work in a browser, with nothing installed.
 
     It holds their clips and the disputes that wait for their signature. It leaves out what is in their earlier
@@ -28,7 +29,16 @@ def packet(out: Path, name: str, languages: tuple[str, ...], limit: int | None, 
 
     project = open_project()
     codes = language_codes(project, languages)
-    packed = pack(project, out, name, languages=codes, limit=limit, only_disputes=disputes, reporter=TerminalReporter())
+    packed = pack(
+        project,
+        out,
+        name,
+        languages=codes,
+        limit=limit,
+        only_disputes=disputes,
+        captions=captions,
+        reporter=TerminalReporter(),
+    )
     held = {"clip": len(packed.clip_ids), "dispute": len(packed.disputed_ids)}
     what = " and ".join(counted(number, noun) for noun, number in held.items() if number)
     say(f"Wrote {out}: {what}, {clock(packed.seconds)} of audio, {out.stat().st_size / 1e6:,.1f} MB.")

@@ -45,6 +45,7 @@ def pack(
     languages: Collection[str] = (),
     limit: int | None = None,
     only_disputes: bool = False,
+    captions: bool = True,
     reporter: Reporter = SILENT,
 ) -> Packed:
     """Write the auditor's unsigned disputes and the head of their queue, less what their other packets hold."""
@@ -70,7 +71,7 @@ def pack(
             raise CuratorError(f"A packet holds at most {MAX_CLIPS:,} clips.", "Bound it with --limit or --language.")
         tasks = filter(None, (_dispute(project, auditor, c) if c in disputes else _clip(project, c) for c in chosen))
         contents = Contents(project=project.id, auditor=auditor, brief=Guidelines.of(project.settings), clips=())
-        packed, failures = write_packet(path, contents, tasks, len(chosen), reporter)
+        packed, failures = write_packet(path, contents, tasks, len(chosen), captions, reporter)
         with project.writing() as db:
             packets.record_packet(db, auditor, name, {clip.id: clip.dispute or waiting[clip.id] for clip in packed})
     if repeated := sum(holders[clip.id] == name for clip in packed):

@@ -31,7 +31,7 @@ def plain_name(path: Path) -> str:
 
 
 def write_packet(
-    path: Path, contents: Contents, tasks: Iterable[Task], total: int, reporter: Reporter
+    path: Path, contents: Contents, tasks: Iterable[Task], total: int, captions: bool, reporter: Reporter
 ) -> tuple[list[PackedClip], list[Failure]]:
     """Write the tasks whose audio is intact, and return them and the others."""
     packed, failures = [], []
@@ -39,7 +39,7 @@ def write_packet(
         folder = _Folder(archive, re.sub(r"[^\w-]+", "_", path.stem))
         for file in [PAGE / "index.html", *sorted(PAGE.glob("files/[a-z]*"))]:
             folder.add_text(file.relative_to(PAGE).as_posix(), file.read_bytes())
-        for task, prepared in reporter.track(_in_parallel(tasks), "Packing", total):
+        for task, prepared in reporter.track(_in_parallel(tasks, captions), "Packing", total):
             info, dispute = task.opened.info, task.dispute.id if task.dispute else None
             if prepared is None:
                 failures.append(Failure(info.name, "Its working copy is missing or damaged. Add or fetch it again."))
@@ -55,10 +55,10 @@ def write_packet(
     return packed, failures
 
 
-def _in_parallel(tasks: Iterable[Task]) -> Iterator[tuple[Task, Prepared | None]]:
+def _in_parallel(tasks: Iterable[Task], captions: bool) -> Iterator[tuple[Task, Prepared | None]]:
     """Keep their order, and only a few ahead, since each holds a temporary file."""
     threads = core_count()
-    captioner = find_captioner(threads)
+    captioner = find_captioner(threads) if captions else None
     ahead: deque[Future[tuple[Task, Prepared | None]]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from curator.project import ProjectFolder
 from curator.review import audition, cuts
 from curator.review.assignment import Marks
 from curator.review.packets import writing
@@ -19,7 +20,7 @@ from curator.rules.spans import RATE
 from curator.tui.review_screen import ReviewScreen
 from tests.review.fakes import approve, clip_row, screened_clip, start_review, stored_verdicts, untidy_clip
 from tests.review.packets.browser import Tab, chromium_path, in_seconds
-from tests.review.packets.support import answer
+from tests.review.packets.support import answer, members_of
 from tests.support import edit_settings, judge, noise
 
 NO_SOUND = "HTMLMediaElement.prototype.play = () => Promise.reject(new Error('not allowed'))"
@@ -244,6 +245,19 @@ def test_work_goes_on_from_a_saved_file_in_two_tabs_and_under_new_criteria(root,
     tab.shows("#cuts", "0:00–0:01")
 
 
+def test_marks_made_before_there_was_a_proposal_are_added_to_it(root, send, tmp_path):
+    clip = screened_clip(root, "a.wav", cuts=[(0, 1, "music")])
+    tab = send().open()
+    draft = {"language": "fr", "excluded": [[2 * RATE, 3 * RATE]]}
+    earlier = {"kind": "asmr-curator verdicts", "format": 1, "project": ProjectFolder(root).id, "auditor": "ben"}
+    (tmp_path / "earlier.json").write_text(json.dumps(earlier | {"drafts": {clip_row(root, clip).sha256: draft}}))
+    tab.page.locator("#load-file").set_input_files(tmp_path / "earlier.json")
+    tab.shows("#language", "French")
+    tab.listen().press("v")
+    (verdict,) = tab.save()["verdicts"]
+    assert (in_seconds(verdict["excluded"]), in_seconds(verdict["proposed"])) == ([[0, 1], [2, 3]], [[1, 3]])
+
+
 def test_where_nothing_can_be_stored_it_says_so_and_still_saves(packet, send):
     tab = send()
     tab.context.add_init_script(
@@ -254,7 +268,7 @@ def test_where_nothing_can_be_stored_it_says_so_and_still_saves(packet, send):
     assert len(tab.save()["verdicts"]) == 1
 
 
-def test_it_fits_a_phone_shows_captions_and_says_when_it_was_not_unzipped(root, send, monkeypatch):
+def test_it_fits_a_phone_shows_captions_and_says_when_it_was_not_unzipped(root, cli, send, monkeypatch):
     class Captioner:
         def captions(self, read, excerpts, language):
             return [(span, f"{MARKUP} in {language}") for span in excerpts]
@@ -268,6 +282,9 @@ def test_it_fits_a_phone_shows_captions_and_says_when_it_was_not_unzipped(root, 
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(tab.page.locator("#valid")).to_be_in_viewport(ratio=1)
     expect(tab.page.locator("#unzip")).to_be_hidden()
+
+    cli("packet", "--for", "ben", tab.packet, "--no-captions")
+    assert b" in en" not in b"".join(text for name, text in members_of(tab.packet).items() if "/clips/" in name)
 
     shutil.rmtree(tab.folder / "files")
     tab.open().shows("body", "Please unzip")

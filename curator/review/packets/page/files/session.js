@@ -97,6 +97,7 @@ class Session {
     const marks = Object.fromEntries(
       Object.entries(data.marks).map(([name, value]) => [name, earlier?.[name] ?? value]),
     );
+    if (earlier) marks.proposed = earlier.proposed ?? null;
     marks.failed = marks.failed.filter((name) => name in this.packet.rubric);
     if (clip.dispute) marks.excluded = union([...marks.excluded, ...data.dispute.locked]);
     if (!clip.dispute && (answer?.decision ?? "unsure") === "unsure" && !same(marks.proposed, data.marks.proposed)) {

@@ -75,7 +75,8 @@ class Store {
     const { packet, records } = this;
     const of = (kind) => records.filter((entry) => entry.kind === kind).map((entry) => entry.record);
     const drafts = Object.fromEntries(packet.clips.map(({ sha256 }) => [sha256, this.get(`draft/${sha256}`)]));
-    const text = JSON.stringify({ ...packet.envelope, verdicts: of("verdicts"), signatures: of("signatures"), drafts });
+    const file = { ...packet.envelope, verdicts: of("verdicts"), signatures: of("signatures"), drafts };
+    const text = JSON.stringify(file, (key, value) => value?.toWellFormed?.() ?? value); // half an emoji is not text
     const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
     make("a", { href, download: packet.returned_name }).click();
     for (const entry of records) this.set(`record/${entry.record.uid}`, { ...entry, saved: true });

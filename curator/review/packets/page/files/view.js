@@ -116,7 +116,7 @@ class View {
     });
   }
 
-  #drawCuts({ clip, selection }) {
+  #drawCuts({ clip, data, selection }) {
     const kept = totalSamples(this.session.kept);
     const short = kept < this.packet.least_kept;
     $("kept").textContent =
@@ -136,6 +136,7 @@ class View {
         words,
       );
       const toggle = make("button", { onclick: () => this.cuts.toggle(cut) }, cut.applied ? "Restore" : "Cut again");
+      toggle.hidden = intersect([[cut.start, cut.end]], data.dispute?.locked ?? []).length > 0;
       const letter = CUT_LETTERS[index] ? make("kbd", {}, CUT_LETTERS[index].toUpperCase()) : "";
       return make("li", { cut, className: cut.applied ? "" : "restored" }, letter, hear, toggle);
     };
@@ -187,7 +188,11 @@ class View {
     if (excerpt === null) return cut?.applied ? `This part is cut: ${cut.reason}` : "This part is kept";
     if (excerpt === excerpts.length - 1 && atEnd && !playing) return "That was the last excerpt. What do you think?";
     const { gap, kind, reason } = excerpts[excerpt];
-    const why = gap ? `: a part that is cut (${reason})` : kind === "doubt" && reason ? `: ${reason}` : "";
+    const why = gap
+      ? ` is already cut (${reason}). Restore it only if it is good.`
+      : kind === "doubt" && reason
+        ? `: ${reason}`
+        : "";
     return `Excerpt ${excerpt + 1} of ${excerpts.length}${why}`;
   }
 
