@@ -58,7 +58,7 @@ def clip_data(task: Task, waveform: bytes, captions: Mapping[Span, str]) -> Json
             "plan": _listed(shown.plan),
             "cuts": _listed(opened.cuts),
             "suspicions": _listed(shown.suspicions),
-            "heard_language": shown.heard_language,
+            "heard_language": opened.other_language_heard,
         },
         "places": {"flag": shown.flag_starts, "whisper": shown.whisper_starts},
         "dispute": task.dispute and _dispute_data(task.dispute),
