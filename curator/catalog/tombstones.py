@@ -32,7 +32,8 @@ def add_tombstone(db: Connection, key: str, fingerprint: bytes | None = None) ->
 
 def add_digests(db: Connection, fingerprints: Mapping[str, bytes | None]) -> None:
     rows = [{"digest": each, "fingerprint": fingerprint} for each, fingerprint in fingerprints.items()]
-    db.execute(insert(tombstones).on_conflict_do_nothing(), rows)
+    if rows:
+        db.execute(insert(tombstones).on_conflict_do_nothing(), rows)
 
 
 def is_withdrawn(db: Connection, *keys: str) -> bool:
@@ -44,6 +45,10 @@ def withdrawn_among(db: Connection, keys: Iterable[str]) -> set[str]:
     return {
         by_digest[each] for each in db.scalars(select(tombstones.c.digest).where(tombstones.c.digest.in_(by_digest)))
     }
+
+
+def all_digests(db: Connection) -> frozenset[str]:
+    return frozenset(db.scalars(select(tombstones.c.digest)))
 
 
 def person_keys(typed: str) -> list[str]:
@@ -71,5 +76,5 @@ def only_in_copy(db: Connection, path: Path) -> dict[str, bytes | None]:
         raise CuratorError(f"{path} is damaged.", "Restore it, or delete it if the catalog is the newest.") from None
     if copy.format > FORMAT:
         raise CuratorError(f"{path} is from a newer version.", "Upgrade asmr-curator.")
-    known = set(db.scalars(select(tombstones.c.digest)))
+    known = all_digests(db)
     return {each: fingerprint for each, fingerprint in copy.fingerprints.items() if each not in known}

@@ -1,7 +1,7 @@
 """Find and delete all that a catalog, or a backup of it, holds of one person."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, exists, select, update
@@ -51,6 +51,25 @@ def erase(db: Connection, erasure: Erasure) -> None:
     db.execute(update(clips).where(clips.c.person_id.in_(gone)).values(person_id=None))
     db.execute(update(people).where(people.c.merged_into.in_(gone)).values(merged_into=None))
     db.execute(delete(people).where(people.c.id.in_(gone)))
+
+
+def widened(db: Connection, erasure: Erasure, barred: Collection[str]) -> Erasure:
+    """Add whatever else a backup holds of those whose digests are barred, as one that was brought in later does."""
+    gone = [row for row in db.execute(select(people.c.id, people.c.channel_id)) if digest(row.id) in barred]
+    return replace(
+        erasure,
+        people={*erasure.people, *(row.id for row in gone)},
+        channels={*erasure.channels, *(row.channel_id for row in gone if row.channel_id)},
+        clips={*erasure.clips, *(clip for clip in db.scalars(select(clips.c.id)) if digest(clip) in barred)},
+    )
+
+
+def outlasting(db: Connection, person_id: str) -> set[str]:
+    """Return the ids of all clips and people here, if this is a catalog from which the person was erased."""
+    everyone = set(db.scalars(select(people.c.id)))
+    if person_id in everyone or not tombstones.is_withdrawn(db, person_id):
+        return set()
+    return everyone | set(db.scalars(select(clips.c.id)))
 
 
 def catalog_format(db: Connection) -> str | None:

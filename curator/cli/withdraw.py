@@ -33,14 +33,14 @@ def withdraw(person: str, yes: bool, keep: tuple[str, ...]) -> None:
     except stage.DeclinedError as declined:
         say(declined.message)
         spared = "".join(f" --keep {shlex.quote(clip)}" for clip in keep)
-        return next_step(f"`curator withdraw {declined.person}{spared} --yes` deletes it.")
-    if done.person is None:
-        return say(f"{person} has already been withdrawn.")
+        next_step(f"`curator withdraw {shlex.quote(declined.person)}{spared} --yes` deletes it.")
+        return
     for path in done.still_named_in:
         print_line(f"Still holds their name: {path}")
-    say(f"Withdrew {done.person}.")
+    say(f"Withdrew {done.person}." if done.person else f"{person} has already been withdrawn.")
     fail_if_any(done.failures)
-    return next_step("have the copies that are out of reach deleted, and score the changed releases again.")
+    if done.person or done.releases:
+        next_step("have the copies that are out of reach deleted, and score the changed releases again.")
 
 
 def _ask() -> bool:
@@ -50,8 +50,11 @@ def _ask() -> bool:
 def _show(found: "Preview") -> None:
     catalog, disk = found.catalog, found.disk
     copies = {clip.id: f", a copy under {clip.person}; `--keep {clip.id}` spares it" for clip in catalog.copies}
+    whose = (
+        f"{catalog.person} ({', '.join(sorted(catalog.names)) or 'no name'})" if catalog.person else "those withdrawn"
+    )
     _section(
-        f"To delete, of {catalog.person} ({', '.join(sorted(catalog.names)) or 'no name'}):",
+        f"To delete, of {whose}:",
         *(
             f"clip {clip.id} ({clip.name}) with its audio and verdicts{copies.get(clip.id, '')}"
             for clip in catalog.clips
@@ -61,7 +64,7 @@ def _show(found: "Preview") -> None:
         *(f"the archive {path}; to keep the rest of its release, unpack it here first" for path in disk.archives),
         *(f"the file {path}" for path in disk.files),
         *(f"their rows in {backup}" for backup in disk.backups if not backup.name.startswith("automatic-")),
-        "their rows in the catalog and its automatic backups, with voice prints, analyses and transcripts",
+        "their rows in the catalog and its automatic backups, voice prints and transcripts among them",
         *[f"{counted(len(disk.cached), 'folder')} of cached features and models"] * bool(disk.cached),
     )
     _section("Out of reach:", *found.out_of_reach)
@@ -69,6 +72,10 @@ def _show(found: "Preview") -> None:
         "Left alone, but if one is the same person, withdraw them too:",
         *(f"{other} ({name or 'no name'}), who sounds like them" for other, name in catalog.sound_alike.items()),
         *(f"{other}, who has clips from the same channel" for other in catalog.neighbours),
+    )
+    _section(
+        "Left with no person, since they were someone else's by then; `curator people assign` gives them one:",
+        *(f"clip {clip.id} ({clip.name})" for clip in catalog.reassigned),
     )
 
 

@@ -1,8 +1,9 @@
-"""Look inside a zip or tar file for a person's clips. Nothing is unpacked."""
+"""Look inside a zip, tar or compressed file for a person's clips. Nothing is unpacked."""
 
+import bz2
+import gzip
 import hashlib
 import lzma
-import mmap
 import re
 import tarfile
 import zipfile
@@ -11,21 +12,30 @@ from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from curator.errors import CuratorError
 from curator.release import layout
 from curator.review.packets.archive import is_tar, is_zip
 from curator.review.packets.contents import INDEX
 
+PACKET_INDEXES = (INDEX, "packet.json")  # in either format
+
 _CLIP_FILE = re.compile(r"(c[0-9a-f]{12})(-[^.]*)?\.\w+")
-_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
+_CLIP_ID = re.compile(rb"(?=(c[0-9a-f]{12}))")  # in a database, ids run into the text around them
+_COMPRESSED: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _UNREADABLE = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf\x27\x1c": "7-Zip", b"Rar!": "RAR"}
 _NESTED = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".packet")
 _FAULTS = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 _MIB = 1 << 20
 
-Member = tuple[PurePosixPath, Callable[[], IO[bytes] | None]]
+Opener = Callable[[], Any]
+
+
+class Sought(NamedTuple):
+    is_clip: Callable[[str], bool]  # by its id
+    is_recording: Callable[[str], bool]  # by its SHA-256
+    suffixes: Collection[str]  # of the files that may be recordings
 
 
 class Holding(Enum):
@@ -42,86 +52,67 @@ def clip_named_by(file_name: str) -> str | None:
     return named[1] if named else None
 
 
-def is_archive(path: Path) -> bool:
-    return is_zip(path) or is_tar(path) or _head(path).startswith((*_COMPRESSED, *_UNREADABLE))
-
-
-def search_archive(
-    path: Path, clips: Collection[str], hashes: Collection[str], suffixes: Collection[str]
-) -> Holding | None:
-    """Say what the archive is, if it holds one of these clips, or a recording with one of these hashes."""
-    if kind := next((kind for mark, kind in _UNREADABLE.items() if _head(path).startswith(mark)), None):
-        raise CuratorError(f"It is compressed with {kind}. Unpack it here and run this again, or delete it.")
-    if not is_zip(path) and not tarfile.is_tarfile(path):  # one compressed file
-        return None
+def search_archive(path: Path, sought: Sought) -> Holding | None:
+    """Say what the file is, if it is an archive that holds what is sought."""
     names, found = [], False
     try:
-        for name, opened in _members(path):
+        for name, opener in _members(path):
             names.append(name)
-            found = found or _is_theirs(name, opened, clips, hashes, suffixes)
+            found = found or _is_sought(name, opener, sought)
     except _FAULTS as error:
-        if not found and not _holds_an_id(path, clips):
-            raise CuratorError(f"It is damaged or locked ({error}).") from None
-        return Holding.PACKET if is_zip(path) and _holds_an_id(path, ["files/clips/"]) else Holding.MIXED
+        with path.open("rb") as stream:  # the members' names are still there in one that was cut short
+            if not found and not _names_a_clip(stream, sought):
+                raise CuratorError(f"It is damaged or locked ({error}).") from None
+            stream.seek(0)
+            return Holding.PACKET if not names and b"files/clips/" in stream.read(_MIB) else Holding.MIXED
     if not found and (nested := [name for name in names if name.name.lower().endswith(_NESTED)]):
-        raise CuratorError(f"It holds another archive, {nested[0]}.")
+        raise CuratorError(f"It holds another archive, {nested[0]}. Unpack it here and run this again.")
     return _kind(names) if found else None
 
 
-def _members(path: Path) -> Iterator[Member]:
+def _members(path: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
+    with path.open("rb") as stream:
+        head = stream.read(8)
+    if kind := next((kind for mark, kind in _UNREADABLE.items() if head.startswith(mark)), None):
+        raise CuratorError(f"It is compressed with {kind}. Unpack it here and run this again.")
+    decompress = next((opener for mark, opener in _COMPRESSED.items() if head.startswith(mark)), None)
     if is_zip(path):
         with zipfile.ZipFile(path) as zipped:
             for info in zipped.infolist():
                 if not info.is_dir():
                     yield PurePosixPath(info.filename.replace("\\", "/")), partial(zipped.open, info)
-    else:
+    elif is_tar(path) or (decompress and tarfile.is_tarfile(path)):
         with tarfile.open(path) as tar:
             yield from ((PurePosixPath(each.name), partial(tar.extractfile, each)) for each in tar if each.isfile())
+    elif decompress:
+        yield PurePosixPath(path.stem), partial(decompress, path)
 
 
-def _is_theirs(
-    name: PurePosixPath,
-    opened: Callable[[], IO[bytes] | None],
-    clips: Collection[str],
-    hashes: Collection[str],
-    suffixes: Collection[str],
-) -> bool:
+def _is_sought(name: PurePosixPath, opener: Opener, sought: Sought) -> bool:
     if clip := clip_named_by(name.name):
-        return clip in clips
-    # A release without audio has only its manifest to show, and a catalog holds its clips' ids as text.
-    lists_clips = name.name == layout.MANIFEST or name.suffix in (".db", ".sqlite")
-    if not (lists_clips or name.suffix.lower() in suffixes) or not (stream := opened()):
-        return False
-    digest, before = hashlib.sha256(), b""
-    with stream:
-        while block := stream.read(_MIB):
-            digest.update(block)
-            if lists_clips and any(clip.encode() in before + block for clip in clips):
-                return True
-            before = block[-16:]
-    return digest.hexdigest() in hashes
+        return sought.is_clip(clip)
+    if name.name == layout.MANIFEST or name.suffix in (".db", ".sqlite"):  # a release without audio, or a catalog
+        with opener() as stream:
+            return _names_a_clip(stream, sought)
+    if name.suffix.lower() in sought.suffixes:
+        with opener() as stream:
+            return sought.is_recording(hashlib.file_digest(stream, "sha256").hexdigest())
+    return False
+
+
+def _names_a_clip(stream: IO[bytes], sought: Sought) -> bool:
+    before = b""
+    while block := stream.read(_MIB):
+        if any(sought.is_clip(clip.decode()) for clip in set(_CLIP_ID.findall(before + block))):
+            return True
+        before = block[-16:]
+    return False
 
 
 def _kind(names: list[PurePosixPath]) -> Holding:
-    names = [
-        name for name in names if not any(part == "__MACOSX" or layout.LITTER.fullmatch(part) for part in name.parts)
-    ]
-    packets = {name.parents[1] for name in names if name.match(INDEX)} | {
-        name.parent for name in names if name.name == "packet.json"
-    }
-    releases = {name.parent for name in names if name.name == layout.RECORD}
-    for kind, roots in (Holding.PACKET, packets), (Holding.RELEASES, releases):
+    names = [name for name in names if "__MACOSX" not in name.parts and not layout.LITTER.fullmatch(name.name)]
+    for kind, indexes in (Holding.PACKET, PACKET_INDEXES), (Holding.RELEASES, [layout.RECORD]):
+        roots = {name.parents[index.count("/")] for name in names for index in indexes if name.match(index)}
         if all(roots.intersection(name.parents) for name in names):
             return kind
     return Holding.MIXED
-
-
-def _holds_an_id(path: Path, ids: Collection[str]) -> bool:
-    """The members' names are still there to read in an archive that was cut short."""
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-        return any(contents.find(each.encode()) >= 0 for each in ids)
-
-
-def _head(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(8)

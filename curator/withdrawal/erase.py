@@ -31,25 +31,24 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
         withdrawal.add_tombstones(db, erasure)  # from here on, nothing of theirs comes in or is exported
     with project.reading() as db:
         tombstones.write_copy(db, project.withdrawn)
+        barred = tombstones.all_digests(db)
         came_in_since = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people}
     for clip_id in catalog.clip_ids | disk.released_clips | (came_in_since - catalog.spared):
         project.store.path(clip_id).unlink(missing_ok=True)
     for folder in disk.cached:
         caches.delete(folder)
     failures = [Failure(str(path), MIXED) for path in disk.mixed_archives]
-    for path in disk.archives:
+    for path in [*disk.archives, *disk.files, *project.backups.glob(".*.part")]:
         path.unlink(missing_ok=True)
     for release, clips in reporter.track(disk.releases.items(), "Rewriting releases", len(disk.releases)):
         try:
             remove_clips(release, clips)
         except CuratorError as error:
             failures.append(Failure(str(release), f"{error.message} {LEFT}"))
-    for path in [*disk.files, *project.backups.glob(".*.part")]:
-        path.unlink(missing_ok=True)
     sweep(project)
     for backup in filter(Path.exists, disk.backups):
         try:
-            _erase_from_backup(Catalog(backup), erasure)
+            _erase_from_backup(Catalog(backup), erasure, barred)
         except CuratorError as error:
             failures.append(Failure(str(backup), f"{error.message} {LEFT}"))
     _erase_from(project.catalog, erasure)
@@ -82,7 +81,7 @@ def _fingerprint(project: ProjectFolder, clip: Clip) -> bytes | None:
         return None
 
 
-def _erase_from_backup(backup: Catalog, erasure: Erasure) -> None:
+def _erase_from_backup(backup: Catalog, erasure: Erasure, barred: frozenset[str]) -> None:
     with backup.reading() as db:
         revision = withdrawal.catalog_format(db)
     if revision is None:  # some other program's database
@@ -91,6 +90,8 @@ def _erase_from_backup(backup: Catalog, erasure: Erasure) -> None:
         raise CuratorError("A newer asmr-curator wrote this backup.")
     if revision < migrate.HEAD:
         migrate.upgrade(backup)
+    with backup.reading() as db:
+        erasure = withdrawal.widened(db, erasure, barred)
     _erase_from(backup, erasure)
 
 

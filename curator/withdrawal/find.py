@@ -1,10 +1,13 @@
 """Find all that the catalog holds of one person."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from curator.catalog import Transaction, packets, people, releases, tombstones, withdrawal
 from curator.catalog.clips import find_clip
+from curator.catalog.engine import Catalog
 from curator.errors import CuratorError
+from curator.project import ProjectFolder
 from curator.release.selection.corpus import read_corpus
 from curator.rules import names
 from curator.rules.records import Clip, Person
@@ -13,29 +16,43 @@ from curator.withdrawal.records import InCatalog
 
 
 def person_meant(db: Transaction, typed: str) -> str | None:
-    """Return the id of the person to withdraw, or None if they are gone already."""
+    """Return the id, before merges, of the person to withdraw, or None if they are gone already."""
     was_withdrawn = tombstones.is_withdrawn(db, *tombstones.person_keys(typed))
     found = people.matching_person(db, typed) if was_withdrawn else people.find_person(db, typed)
-    if found is None:
-        return None
-    person = people.merged_id(db, found)
-    if was_withdrawn and not tombstones.is_withdrawn(db, found) and names.folded(typed) != found:
-        message = f"Someone called `{typed}` has been withdrawn already, and the name now belongs to {person}."
-        raise CuratorError(message, f"If they have withdrawn too, run `curator withdraw {person}`.")
-    return person
+    if found and was_withdrawn and not tombstones.is_withdrawn(db, found):
+        message = f"Someone called `{typed}` has been withdrawn already, and the name now belongs to {found}."
+        raise CuratorError(message, f"If they have withdrawn too, run `curator withdraw {found}`.")
+    return found
 
 
-def find_in_catalog(db: Transaction, person: str, keep: Collection[str]) -> InCatalog:
+def spared_before(project: ProjectFolder, person_id: str) -> set[str]:
+    """Return the clips and people that an earlier withdrawal of this person left in the backups.
+
+    A restored catalog can take them for this person's, if it is older than an unmerge, a reassignment or a `--keep`.
+    """
+    spared: set[str] = set()
+    for path in project.backups.glob("*.db"):
+        with suppress(CuratorError), Catalog(path).reading() as db:
+            if withdrawal.catalog_format(db):
+                spared |= withdrawal.outlasting(db, person_id)
+    return spared
+
+
+def find_in_catalog(db: Transaction, person_id: str | None, keep: Collection[str], spared: set[str]) -> InCatalog:
     everyone, clips = people.read_people(db), withdrawal.all_clips(db)
-    own = {clip.id for clip in clips if clip.person == person}
-    going = own | _copies_to_delete(db, own, keep)
+    if person_id is None:
+        return InCatalog(spared=frozenset(clip.id for clip in clips))
+    members = set(people.members(db, person_id)) - spared
+    person = merged if (merged := people.merged_id(db, person_id)) in members else person_id
+    own = {clip.id for clip in clips if clip.person_id in members} - spared
+    going = own | (_copies_to_delete(db, own, keep) - spared) | _barred_copies(db, clips)
     heard_on = {clip.channel_id for clip in clips if clip.id in own and clip.channel_id}
     emptied = _heard_from_nobody_else(heard_on, [clip for clip in clips if clip.id not in going], everyone)
-    going |= {clip.id for clip in clips if clip.channel_id in emptied}
+    going |= {clip.id for clip in clips if clip.channel_id in emptied} - spared
     others = [clip for clip in clips if clip.id not in going]
     credits = {clip.creator for clip in clips if clip.id in own and clip.creator} - {clip.creator for clip in others}
     stand_ins = _made_from_credits(credits, others, everyone)
-    theirs = [each for each in everyone if each.merged_id == person or each.channel_id in emptied or each in stand_ins]
+    theirs = [each for each in everyone if each.id in members or each.channel_id in emptied or each in stand_ins]
     released = [place for place in releases.released_clips(db) if place.clip_id in going]
     called = {each.id: each.name or "" for each in everyone if each not in theirs}
     return InCatalog(
@@ -51,6 +68,7 @@ def find_in_catalog(db: Transaction, person: str, keep: Collection[str]) -> InCa
         packets=tuple(dict.fromkeys(sent for clip in sorted(going) for sent in packets.packets_holding(db, clip))),
         neighbours=tuple(sorted({clip.person for clip in others if clip.channel_id in heard_on and clip.person})),
         sound_alike={other: called[other] for other in sounds_like(db, person) if other in called},
+        reassigned=tuple(clip for clip in others if clip.person_id in members),
     )
 
 
@@ -61,6 +79,14 @@ def _copies_to_delete(db: Transaction, own: set[str], keep: Collection[str]) -> 
     if strange := sorted(kept - copies):
         raise CuratorError(f"{strange[0]} is not another person's copy.", "--keep spares only those.")
     return copies - kept
+
+
+def _barred_copies(db: Transaction, clips: Sequence[Clip]) -> set[str]:
+    """Return other people's copies that a restore brought back, perhaps from before they were linked."""
+    barred = tombstones.all_digests(db)
+    return {
+        clip.id for clip in clips if names.digest(clip.id) in barred and names.digest(clip.person or "") not in barred
+    }
 
 
 def _heard_from_nobody_else(channels: set[str], others: Sequence[Clip], everyone: Sequence[Person]) -> set[str]:

@@ -2,10 +2,11 @@
 
 import mmap
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from curator.catalog import tombstones
 from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
@@ -13,87 +14,95 @@ from curator.project import ProjectFolder
 from curator.release import layout
 from curator.release.formats.optional import FOLDERS
 from curator.reporting import Failure
-from curator.review.packets.contents import INDEX
+from curator.rules.names import digest
 from curator.withdrawal import caches
-from curator.withdrawal.archives import Holding, clip_named_by, is_archive, search_archive
+from curator.withdrawal.archives import PACKET_INDEXES, Holding, Sought, clip_named_by, search_archive
 from curator.withdrawal.records import InCatalog, OnDisk
 
 SQLITE_MARK = b"SQLite format 3\0"
 SHORTEST_SOUGHT_NAME = 4  # bytes; a shorter one turns up everywhere by chance
-_PACKET_INDEXES = (INDEX, "packet.json")  # of an unpacked packet, in either format
 
 
 def find_on_disk(project: ProjectFolder, catalog: InCatalog) -> OnDisk:
-    disk, paths = OnDisk(wav_sha256s=set(catalog.wav_sha256s)), list(_files(project))
+    search, paths = _Search(project, catalog), list(_files(project))
     # Releases come first: after a restore, they may know clips of this person that the catalog does not.
-    for search, among in (
-        (_Search.as_release, [path for path in paths if path.name == layout.RECORD]),
-        (_Search.as_file, paths),
-    ):
-        searching = _Search(project, catalog, disk)
-        for path in among:
-            try:
-                search(searching, path)
-            except FileNotFoundError:  # another command's scratch file
-                continue
-            except (CuratorError, OSError) as error:
-                disk.unsearched.append(Failure(str(path), getattr(error, "message", str(error))))
-    known = catalog.clip_ids | catalog.spared | disk.released_clips
-    disk.unknown_audio = [
-        path for path in sorted(project.audio.glob("*.wav")) if path.stem not in known and path not in disk.files
-    ]
+    search.each(search.as_release, [path for path in paths if path.name == layout.RECORD])
+    search.each(search.as_file, paths)
+    disk = search.disk
+    unknown = (path for path in project.audio.glob("*.wav") if not search.is_their_clip(path.stem))
+    disk.unknown_audio = sorted(path for path in unknown if path.stem not in catalog.spared and path not in disk.files)
     disk.cached = caches.derived_from(project, disk.wav_sha256s)
     return disk
 
 
 class _Search:
-    def __init__(self, project: ProjectFolder, catalog: InCatalog, disk: OnDisk) -> None:
-        self.project, self.catalog, self.disk = project, catalog, disk
-        self.clip_ids = catalog.clip_ids | disk.released_clips
-        sources = {clip.key.removeprefix("file:") for clip in catalog.clips}
-        self.hashes = sources | {clip.sha256 for clip in catalog.clips if clip.sha256} | disk.wav_sha256s
-        self.suffixes = RECORDING_SUFFIXES | {path.suffix.lower() for path in catalog.originals}
+    """It also finds what is left of anyone who withdrew earlier."""
+
+    def __init__(self, project: ProjectFolder, catalog: InCatalog) -> None:
+        self.project, self.catalog, self.disk = project, catalog, OnDisk(wav_sha256s=set(catalog.wav_sha256s))
+        self._clip_ids = catalog.clip_ids
+        self._keys = {key for clip in catalog.clips for key in (clip.key, clip.sha256)}
+        self._suffixes = RECORDING_SUFFIXES | {path.suffix.lower() for path in catalog.originals}
+        with project.reading() as db:
+            self._barred = tombstones.all_digests(db)
+
+    def each(self, search: Callable[[Path], None], paths: Iterable[Path]) -> None:
+        for path in paths:
+            try:
+                search(path)
+            except FileNotFoundError:  # another command's scratch file
+                continue
+            except (CuratorError, OSError) as error:
+                self.disk.unsearched.append(Failure(str(path), getattr(error, "message", str(error))))
+
+    def is_their_clip(self, clip_id: str) -> bool:
+        return clip_id in self._clip_ids or (clip_id not in self.catalog.spared and digest(clip_id) in self._barred)
+
+    def is_their_recording(self, sha256: str) -> bool:
+        keys = sha256, f"file:{sha256}"
+        return sha256 in self.disk.wav_sha256s or any(key in self._keys or digest(key) in self._barred for key in keys)
 
     def as_release(self, record: Path) -> None:
-        release = record.parent
+        release, person_ids = record.parent, self.catalog.person_ids
         if not (release / layout.MANIFEST).exists():
             return
         entries = layout.read_manifest(release)
-        by_person = {entry.clip for entry in entries if entry.person in self.catalog.person_ids} - self.catalog.spared
+        theirs = {entry.clip for entry in entries if entry.person in person_ids or self.is_their_clip(entry.clip)}
         begun = {clip for each in layout.read_record(release).withdrawals for clip in each.clips}
-        if clips := by_person | self.clip_ids & (begun | {entry.clip for entry in entries}):
+        if clips := (theirs - self.catalog.spared) | (begun & self._clip_ids):
             self.disk.releases[release] = clips
             self.disk.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
+            self._clip_ids |= clips
 
     def as_file(self, path: Path) -> None:
-        in_format = any(up.name in FOLDERS.values() and up.parent in self.disk.releases for up in path.parents)
+        disk, clip = self.disk, clip_named_by(path.name)
+        in_format = any(up.name in FOLDERS.values() and up.parent in disk.releases for up in path.parents)
         if path == self.project.catalog.path or in_format:  # both are written again without them
             return
-        if clip := clip_named_by(path.name):
-            is_rewritten = path.parent == self.project.audio or path.parent.parent in self.disk.releases
-            if clip in self.clip_ids and not is_rewritten:
-                self.disk.files += [each for each in (path, *_indexes_beside(path)) if each not in self.disk.files]
-            if clip in self.clip_ids or path.suffix.lower() in self.suffixes:
-                return
-        if path.suffix.lower() in self.suffixes and sha256_of(path) in self.hashes:
-            self.disk.files.append(path)
+        if clip and self.is_their_clip(clip):
+            goes_anyway = path.parent.parent in disk.releases or (
+                path.parent == self.project.audio and clip in self._clip_ids
+            )
+            if not goes_anyway:
+                disk.files += [each for each in (path, *_indexes_beside(path)) if each not in disk.files]
+        elif not clip and path.suffix.lower() in self._suffixes and self.is_their_recording(sha256_of(path)):
+            disk.files.append(path)
         elif _is_sqlite(path):
-            self.disk.backups.append(path)
-        elif is_archive(path) and (holding := search_archive(path, self.clip_ids, self.hashes, self.suffixes)):
-            lists = {Holding.PACKET: self.disk.files, Holding.RELEASES: self.disk.archives}
-            lists.get(holding, self.disk.mixed_archives).append(path)
+            disk.backups.append(path)
+        elif holding := search_archive(path, Sought(self.is_their_clip, self.is_their_recording, self._suffixes)):
+            {Holding.PACKET: disk.files, Holding.RELEASES: disk.archives}.get(holding, disk.mixed_archives).append(path)
 
 
 def _indexes_beside(path: Path) -> list[Path]:
     """An unpacked packet's index holds the titles of its clips."""
-    return [index for folder in path.parents[1:3] for name in _PACKET_INDEXES if (index := folder / name).is_file()]
+    return [index for folder in path.parents[1:3] for name in PACKET_INDEXES if (index := folder / name).is_file()]
 
 
 def mentions(project: ProjectFolder, sought: Collection[str]) -> list[Path]:
     """Return the files, other than audio and code, that still hold one of these names."""
     needles = [name.encode() for name in sought if len(name.encode()) >= SHORTEST_SOUGHT_NAME]
     found = []
-    for path in _files(project):
+    for path in _files(project) if needles else ():
         if path.suffix not in (".wav", ".py"):
             with (
                 suppress(OSError, ValueError),  # an empty file can't be mapped

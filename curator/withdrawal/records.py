@@ -13,18 +13,19 @@ from curator.rules.records import Clip, Person
 class InCatalog:
     """All that the catalog holds of one person."""
 
-    person: str  # their id after merges
-    people: tuple[Person, ...]  # every name and channel that stands for them
-    clips: tuple[Clip, ...]  # their own, then other people's copies of them
-    channels: frozenset[str]
-    credits: frozenset[str]  # creators whom only their clips name
-    spared: frozenset[str]  # the id of every other clip
-    originals: tuple[Path, ...]  # the files that their clips were added from
-    versions: tuple[str, ...]  # of the releases that have held them
-    wav_sha256s: frozenset[str]  # of their WAVs in those releases
-    packets: tuple[SentPacket, ...]
-    neighbours: tuple[str, ...]  # other people with clips from the same channels
-    sound_alike: Mapping[str, str]  # other people who may be this one, by id, with their names
+    person: str | None = None  # their id after merges; None if they are gone, and only leftovers are sought
+    people: tuple[Person, ...] = ()  # every name and channel that stands for them
+    clips: tuple[Clip, ...] = ()  # their own, then other people's copies of them
+    channels: frozenset[str] = frozenset()
+    credits: frozenset[str] = frozenset()  # creators whom only their clips name
+    spared: frozenset[str] = frozenset()  # the id of every other clip
+    originals: tuple[Path, ...] = ()  # the files that their clips were added from
+    versions: tuple[str, ...] = ()  # of the releases that have held them
+    wav_sha256s: frozenset[str] = frozenset()  # of their WAVs in those releases
+    packets: tuple[SentPacket, ...] = ()
+    neighbours: tuple[str, ...] = ()  # other people with clips from the same channels
+    sound_alike: Mapping[str, str] = field(default_factory=dict)  # others who may be this person, with their names
+    reassigned: tuple[Clip, ...] = ()  # theirs in a restored catalog, but no longer when they withdrew
 
     @property
     def clip_ids(self) -> set[str]:
@@ -41,7 +42,7 @@ class InCatalog:
     @property
     def copies(self) -> list[Clip]:
         """Other people's clips that hold their recording."""
-        return [clip for clip in self.clips if clip.sha256 and clip.person != self.person]
+        return [clip for clip in self.clips if clip.sha256 and clip.person_id not in self.person_ids]
 
 
 @dataclass
@@ -71,6 +72,10 @@ class Preview:
     disk: OnDisk
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.catalog.person or self.disk.releases or self.disk.files or self.disk.archives)
+
+    @property
     def out_of_reach(self) -> list[str]:
         """Describe what may hold them and that the withdrawal can't delete."""
         catalog, disk = self.catalog, self.disk
@@ -90,7 +95,7 @@ class Preview:
 class Withdrawn:
     """The outcome of a withdrawal."""
 
-    person: str | None = None  # None if an earlier run had done it all
+    person: str | None = None  # None if they had been withdrawn already
     clip_ids: tuple[str, ...] = ()
     releases: tuple[Path, ...] = ()  # those written again
     sound_alike: tuple[str, ...] = ()  # other people who may be this one, and were left alone

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from curator.catalog import tombstones
 from curator.errors import CuratorError
@@ -13,7 +14,7 @@ from curator.review.packets.packing import PACKET_LOCK
 from curator.screening.stage import screen
 from curator.withdrawal.caches import no_baseline_running
 from curator.withdrawal.erase import erase
-from curator.withdrawal.find import find_in_catalog, person_meant
+from curator.withdrawal.find import find_in_catalog, person_meant, spared_before
 from curator.withdrawal.folder import find_on_disk, mentions
 from curator.withdrawal.records import Preview, Withdrawn
 
@@ -38,34 +39,35 @@ def withdraw(
     """Remove a person from the project, its backups and its releases, and bar them.
 
     `show` is given what will go, and then `ask`, if there is one, may decline. `keep` spares other people's copies.
+    For someone who is gone already, it clears what has turned up in the project since.
     """
     with project.exclusive(ledger.LOCK):
         with project.reading() as db:
             person_id = person_meant(db, person)
             begun = person_id and tombstones.is_withdrawn(db, person_id)
-        if person_id is None:
-            project.catalog.vacuum()  # the last step, in case it was cut short
-            return Withdrawn()
         ledger.recover(project, reporter)
-        if not begun:  # later, their audio may be gone already
+        spared = spared_before(project, person_id) if person_id and begun else set()
+        if person_id and not begun:  # later, their audio may be gone already
             screen(project, checks=["copies", "voice"], reporter=reporter)
-        agreed = None
-        if ask:
-            show(agreed := _find(project, person_id, keep))
+        find = partial(_find, project, person_id, keep, spared)
+        agreed = find() if ask else None
+        if ask and agreed and not agreed.is_empty:
+            show(agreed)
             if not ask():
-                raise DeclinedError(person_id)
+                raise DeclinedError(agreed.catalog.person or person)
         with _nothing_being_copied(project):
-            found = _find(project, person_id, keep)
+            found = find()
             if agreed:
                 _refuse_if_wider(found, agreed)
-            else:
+            elif not found.is_empty:
                 show(found)
             failures = erase(project, found, reporter)
+        project.back_up()
         mark_leaks(project)
     for failure in failures:
         reporter.failure(*failure)
     return Withdrawn(
-        person_id,
+        found.catalog.person,
         tuple(sorted(found.catalog.clip_ids | found.disk.released_clips)),
         tuple(found.disk.releases),
         tuple(found.catalog.sound_alike),
@@ -75,9 +77,9 @@ def withdraw(
     )
 
 
-def _find(project: ProjectFolder, person_id: str, keep: Collection[str]) -> Preview:
+def _find(project: ProjectFolder, person_id: str | None, keep: Collection[str], spared: set[str]) -> Preview:
     with project.reading() as db:
-        catalog = find_in_catalog(db, person_id, keep)
+        catalog = find_in_catalog(db, person_id, keep, spared)
     return Preview(catalog, find_on_disk(project, catalog))
 
 
@@ -91,5 +93,8 @@ def _nothing_being_copied(project: ProjectFolder) -> Iterator[None]:
 def _refuse_if_wider(found: Preview, agreed: Preview) -> None:
     """New backups and packets go without a second question. Other people and more audio do not."""
     recorded = {clip.id for clip in found.catalog.clips if clip.sha256}
-    if found.catalog.person_ids != agreed.catalog.person_ids or not recorded <= agreed.catalog.clip_ids:
-        raise CuratorError("Their clips or names changed while you were asked.", "Nothing was deleted. Run this again.")
+    same_people = found.catalog.person_ids == agreed.catalog.person_ids and found.is_empty == agreed.is_empty
+    if not same_people or not recorded <= agreed.catalog.clip_ids:
+        raise CuratorError(
+            "What would be deleted has changed while you were asked.", "Nothing was deleted. Run this again."
+        )
