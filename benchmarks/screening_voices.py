@@ -1,55 +1,113 @@
-"""Why screening has no second-voice flag: `python -m benchmarks.screening_voices`.
+"""How well real whisperers are told apart: `python -m benchmarks.screening_voices [PART]...`.
 
-The candidate flags the 15 s of whisper whose mean cepstrum lies furthest from the rest of the clip's.
+The parts are `moving`, `guests`, `channels` and `many`. The whisper is real, and the rooms are simulated. Set
+CURATOR_VOICE_MODEL where the speaker model can't be downloaded.
 """
 
+import sys
+from functools import cache
+from itertools import combinations
+
 import numpy as np
-from scipy import fft
 
-from benchmarks.harness import report
-from benchmarks.screening_audio import practice_wavs, rows
-from curator.audio.decode import decode_blocks
-from curator.audio.spectrum import HOP, Floats, band_power, spectrogram
-from curator.rules.spans import RATE
-from training import signals
+from benchmarks.harness import CURATOR, measure, report, scratch
+from benchmarks.screening_audio import AUDIO, mixed, rows, unheard
+from curator.audio.spectrum import Floats
+from curator.catalog import clips, people, sources, voices
+from curator.catalog.voices import PrintedClip
+from curator.project import ProjectFolder
+from curator.reporting import SILENT
+from curator.rules.spans import RATE, Span, intersect, total_samples
+from curator.screening.analyses.voice import Voices, find_model
+from curator.screening.checks import analyse
+from curator.screening.likeness import alike
+from curator.screening.recording import spooled
+from training.recordings import decode
+from training.signals import unit
+from training.voice_space import in_a_room
 
-PLANTED = slice(60 * RATE, 90 * RATE)
-FRAMES_A_SECOND = RATE // HOP
-SECOND_VOICE_SHARE = 0.1  # an assumption: ASMR is nearly always one person
-
-
-def strangeness(samples: Floats) -> float:
-    power = band_power(spectrogram(samples), np.geomspace(1000, 8000, 29) - 700)
-    loud = power[power.sum(axis=1) > np.percentile(power.sum(axis=1), 60)]
-    cepstra = fft.dct(np.log(loud + 1e-20))[:, 3:20]  # the lowest say more about the microphone than the voice
-    size = int(15 * FRAMES_A_SECOND * 0.4)
-    starts = range(0, len(cepstra) - size, size // 5)
-    means = np.array([cepstra[start : start + size].mean(axis=0) for start in starts])
-    return float(np.linalg.norm((means - np.median(means, axis=0)) / cepstra.std(axis=0), axis=1).max())
+PLACE_SECONDS = 12
+PEOPLE = 5000
 
 
-def planted(host: Floats, guest: Floats) -> Floats:
-    changed = host.copy()
-    changed[PLANTED] = signals.unit(guest[PLANTED]) * host.std()
-    return changed
+@cache
+def _whisperers() -> dict[str, Floats]:
+    """Return up to 80 s of each person who has 25 s. Two of the ASMR excerpts may be one person, so one is left out."""
+    paths = {row["person"]: row["path"] for row in rows() if row["kind"] == "whisper" and float(row["seconds"]) >= 25}
+    paths |= {name: f"asmr/{name}.opus" for name in ("mouth-sounds-en", "slow-es")}
+    return {person: unit(decode(AUDIO / path)[: 80 * RATE]) for person, path in paths.items()}
 
 
-def main() -> None:
-    alone = {row["person"] for row in rows() if row["voices"] == "1"}
-    clips = [np.concatenate(list(decode_blocks(path))) for path in practice_wavs() if path.stem in alone]
-    rng = np.random.default_rng(0)
-    two = [strangeness(planted(host, guest)) for host, guest in zip(clips, clips[1:] + clips[:1], strict=True)]
-    still = np.array([strangeness(clip) for clip in clips])
-    moving = np.array([strangeness(planted(clip, signals.filtered(clip, signals.colour(rng, 4)))) for clip in clips])
-    for hits in (0.5, 0.7, 0.9):
-        threshold = np.quantile(two, 1 - hits)
-        alarms = [np.mean(scores >= threshold) for scores in (still, moving)]
-        true, false = SECOND_VOICE_SHARE * hits, (1 - SECOND_VOICE_SHARE) * np.mean(alarms)
-        figure = (
-            f"false alarms {alarms[0]:.0%} still, {alarms[1]:.0%} moving; {true / (true + false):.0%} of flags right"
-        )
-        report(f"Second voice in {len(clips)} simulated clips, set to find {hits:.0%}", figure)
+def _heard(*parts: Floats) -> tuple[Voices, list[Span], list[Span]]:
+    """Return the voices, the whisper, and the stretches that are cut as a second voice."""
+    with spooled(part * 0.02 for part in parts) as recording:
+        results = analyse(recording, {"whisper": None, "voice": find_model(SILENT)}, {})
+    whisper = [span.span for span in results["whisper"].spans if span.label == "whisper"]
+    return results["voice"], whisper, [flag.span for flag in results["voice"].flags]
+
+
+def moving() -> None:
+    """Play each recording as it is, and then again from another place every 12 s."""
+    rng, sounds = np.random.default_rng(0), list(unheard("sound", 10).values())
+    for name, decibels in [("moves", 100), ("moves, over trigger sounds 6 dB down", 6)]:
+        lost = total = 0
+        for samples in _whisperers().values():
+            parts = np.array_split(samples, round(len(samples) / RATE / PLACE_SECONDS))
+            moved = [mixed(in_a_room(rng, part), sounds[rng.integers(len(sounds))], decibels) for part in parts]
+            _, whisper, cut = _heard(samples, *moved)
+            whisper = intersect(whisper, [(len(samples), 2 * len(samples))])
+            lost, total = lost + total_samples(intersect(whisper, cut)), total + total_samples(whisper)
+        report(f"Whisper cut as a second voice where one of {len(_whisperers())} people {name}", f"{lost / total:.1%}")
+
+
+def guests() -> None:
+    """Put 10 s of each of the next three people into each recording, all in one room."""
+    rng, everyone, gap = np.random.default_rng(0), list(_whisperers().values()), np.zeros(RATE, np.float32)
+    shares, lost, total = [], 0, 0
+    for at, host in enumerate(everyone):
+        for guest in (everyone * 2)[at + 1 : at + 4]:
+            joined = np.r_[host[: 15 * RATE], gap, guest[5 * RATE : 15 * RATE], gap, host[15 * RATE : 45 * RATE]]
+            _, whisper, cut = _heard(in_a_room(rng, joined))
+            visit = intersect(whisper, [(16 * RATE, 26 * RATE)])
+            own = intersect(whisper, [(0, 15 * RATE), (27 * RATE, len(joined))])
+            shares += [total_samples(intersect(visit, cut)) / total_samples(visit)] if visit else []
+            lost, total = lost + total_samples(intersect(own, cut)), total + total_samples(own)
+    figure = f"{np.mean(shares):.0%} of the guests' whisper, and {lost / total:.1%} of the hosts'"
+    report(f"Cut as a second voice in {len(shares)} visits of 10 s", figure)
+
+
+def channels() -> None:
+    """Make two channels of each person: the halves of their recording, in two rooms."""
+    rng, prints = np.random.default_rng(0), []
+    for person, samples in _whisperers().items():
+        for side, half in zip("ab", np.array_split(samples, 2), strict=True):
+            found = _heard(in_a_room(rng, half))[0]
+            prints += (
+                [PrintedClip(person, person + side, False, found.seconds, 0, found.vector)] if found.vector else []
+            )
+    for name, projects in [("one project", [prints]), ("projects of two", map(list, combinations(prints, 2)))]:
+        same = [one.id == other.id for project in projects for one, other, _ in alike(project)]
+        figure = f"{sum(same)} of {len(_whisperers())}, with {len(same) - sum(same)} false pairs"
+        report(f"Second channels found, in {name}", figure)
+
+
+def many() -> None:
+    """The prints are made up, and every fiftieth person has the voice of the one before."""
+    vectors = np.random.default_rng(0).standard_normal((PEOPLE, 192)).astype("<f4")
+    vectors[1::50] = vectors[::50]
+    with scratch() as folder:
+        with ProjectFolder.create(folder).writing() as db:
+            for number, vector in enumerate(vectors):
+                source = sources.save_source(db, f"file:{number}", f"{number}.wav")
+                clip_id = clips.create_clip(db, source, "en", people.person_named(db, f"person {number}"), None)
+                clips.update_clip(db, clip_id, samples=RATE, sha256=f"{number:064}")
+                voices.save_print(db, clips.get_clip(db, clip_id), voices.VoicePrint(60, 0, vector.tobytes()))
+        run = min((measure(*CURATOR, "-C", folder, "people", "similar") for _ in range(3)), key=lambda run: run.seconds)
+    figure = f"{run.seconds:.2f} s ({run.cpu_seconds:.2f} s of CPU), {len(run.out.splitlines()) - 1} pairs"
+    report(f"`people similar`, {PEOPLE:,} people", figure, "1 s", run.seconds <= 1)
 
 
 if __name__ == "__main__":
-    main()
+    parts = {part.__name__: part for part in (moving, guests, channels, many)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -30,7 +30,7 @@ WINDOWS_A_TAKE = 2
 SHRINKAGE = 1  # toward no projection, since simulated whisper is not the real thing
 
 
-def _in_a_room(rng: Generator, speech: Floats) -> Floats:
+def in_a_room(rng: Generator, speech: Floats) -> Floats:
     if rng.random() < 0.7:
         speech = signals.reverberant(rng, speech, rng.uniform(0.1, 0.5), rng.uniform(-25, -3))
     speech = unit(signals.filtered(speech, signals.colour(rng, 3) + signals.low_pass(rng.uniform(2000, 12000), 1)))
@@ -71,9 +71,9 @@ def _people(folder: Path, model: Path) -> Iterator[list[Floats]]:
         if len(speech) >= SHORTEST_SECONDS * RATE:
             first, second = (voices.whisper(rng, speech[: len(speech) // RATE * RATE])[0] for _ in range(2))
             takes = (
-                _in_a_room(rng, first),
-                _in_a_room(rng, second),
-                _over_a_sound(rng, _in_a_room(rng, first), bank.sounds),
+                in_a_room(rng, first),
+                in_a_room(rng, second),
+                _over_a_sound(rng, in_a_room(rng, first), bank.sounds),
             )
             yield [_vectors(model, take) for take in takes]
 

@@ -20,7 +20,9 @@ from curator.screening.recording import Recording
 from curator.screening.results import Doubt, Flag
 from curator.screening.speaker_model import SAMPLES, projected, unit
 
-FEWEST_PASSAGES = 3
+FEWEST_SECONDS = 5  # of whisper, for a print
+FEWEST_PASSAGES = 3  # of the main voice, for anyone else to be cut
+HEARD_WHOLE_UNDER_SECONDS = 40
 ONE_VOICE = 0.45  # the cosine above which two windows are taken for one voice, to find the main one
 CANDIDATES = 500  # windows tried as the main voice, so that the work does not grow with the square of the length
 # A passage's likeness is 1 where it is as near to the main voice as is usual in this recording.
@@ -67,24 +69,22 @@ class _Stretch(NamedTuple):
 
 def hear_voices(listener: Listener) -> Voices:
     passages = listener.passages
-    if len(passages) < FEWEST_PASSAGES:
-        return Voices()
-    glances = np.concatenate([listener.glance(index) for index in range(len(passages))])
     lengths = np.array([passage.samples / RATE for passage in passages])
-    vectors = projected(glances)
+    if lengths.sum() < FEWEST_SECONDS:
+        return Voices()
+    heard = [listener.glance(index) for index in range(len(passages))]
+    vectors = projected(np.concatenate(heard))
     core = vectors[_main_voice(vectors, lengths)]
     centre = unit(core.mean(axis=0))
     centre /= np.median(core @ centre)
 
-    windows = [vector[None] for vector in vectors]
-    for index in np.flatnonzero(vectors @ centre < LOOK_CLOSER_UNDER):
+    for index in np.flatnonzero((vectors @ centre < LOOK_CLOSER_UNDER) | (lengths.sum() < HEARD_WHOLE_UNDER_SECONDS)):
         if (ends := listener.study(index)) is not None:
-            windows[index] = projected(ends)
+            heard[index] = ends
+    windows = [projected(each) for each in heard]
     likeness = np.array([(each @ centre).mean() for each in windows])
     unlike = _two_voices((UNLIKE_UNDER - likeness) * np.minimum(lengths, 4) / 2)
-    if (~unlike).sum() < FEWEST_PASSAGES:
-        return Voices()
-    stretches = list(_stretches(windows, vectors, unlike))
+    stretches = list(_stretches(windows, vectors, unlike)) if (~unlike).sum() >= FEWEST_PASSAGES else []
 
     flags, doubts, is_main = [], [], np.ones(len(passages), bool)
     for (first, last, _, agreement), is_cut in zip(stretches, _other_people(stretches, core), strict=True):
@@ -101,7 +101,9 @@ def hear_voices(listener: Listener) -> Voices:
     return Voices(
         flags=tuple(flags),
         doubts=tuple(doubts),
-        vector=np.average(glances, axis=0, weights=lengths * is_main).astype("<f4").tobytes(),
+        vector=np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
+        .astype("<f4")
+        .tobytes(),
         seconds=round(float(lengths[is_main].sum()), 2),
         typical_at=round(passages[typical].start / RATE, 2),
     )
