@@ -69,7 +69,7 @@ def export(
 
 
 def _known_formats(formats: Iterable[str]) -> list[str]:
-    names = sorted({name.lower() for name in ([formats] if isinstance(formats, str) else formats)})
+    names = sorted({name.lower() for name in formats})
     if unknown := [name for name in names if name not in FORMATS]:
         raise CuratorError(f"There is no format `{unknown[0]}`.", f"The formats are {', '.join(FORMATS)}.")
     return names

@@ -180,7 +180,7 @@ def test_export_from_python_prints_nothing_and_works_beside_a_baseline_of_ones_o
     code = (
         "import sys, pathlib; sys.path.insert(0, sys.argv[1]); from curator.project import ProjectFolder;"
         "from curator.release.export import export;"
-        "export(ProjectFolder(pathlib.Path(sys.argv[2])), '1.0', formats='kaldi', without='fr')"
+        "export(ProjectFolder(pathlib.Path(sys.argv[2])), '1.0', formats=['kaldi'], without=['fr'])"
     )
     done = subprocess.run([sys.executable, "-c", code, tmp_path, screened], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

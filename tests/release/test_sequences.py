@@ -151,6 +151,6 @@ def test_her_working_copies_go_although_a_restored_catalog_does_not_know_them(sc
 
 
 def test_a_clip_that_arrives_while_the_withdrawal_awaits_its_answer_goes_too(screened, cli, monkeypatch):
-    monkeypatch.setattr("curator.cli.withdraw._preview", lambda _: put_clip(screened, "late.wav", person=NAME))
+    monkeypatch.setattr("curator.cli.withdraw._show", lambda _: put_clip(screened, "late.wav", person=NAME))
     cli("withdraw", NAME, "--yes")
     assert len(list((screened / "audio").iterdir())) == len(cli("list", "--json").json_lines()) == 7
