@@ -13,6 +13,7 @@ NAMES = (
         "screening",
         "screening_quality",
         "screening_copies",
+        "screening_copies_scale",
     ),
     *(
         "screening_voices",

@@ -42,7 +42,7 @@ def level_lines(first: Frames, second: Frames) -> Iterator[Line]:
 
 def sloped_lines(first: Frames, second: Frames) -> Iterator[Line]:
     """Yield lines of any slope, each grown from a place where pairs crowd. `first` must be in order."""
-    cells = first // _CELL_FRAMES << 32 | (second - first) // _CELL_OFFSETS + (1 << 31)
+    cells = _cells(first, second)
     by_cell = np.argsort(cells, kind="stable")
     _, starts, counts = np.unique(cells[by_cell], return_index=True, return_counts=True)
     free = np.ones(len(first), bool)
@@ -54,9 +54,17 @@ def sloped_lines(first: Frames, second: Frames) -> Iterator[Line]:
             yield line
 
 
-def might_align(first: Frames, second: Frames) -> bool:
-    order = np.argsort(first)
-    return any(next(lines(first[order], second[order]), None) for lines in (level_lines, sloped_lines))
+def promising(recordings: Frames, first: Frames, second: Frames) -> Frames:
+    """Take the pairs that one recording has with many, and return those of the many for which a line may be found."""
+    rest, found = MIN_VOTES - 1, []
+    for places, spread in (second - first + (1 << 35), 2), (_cells(first, second), 0):
+        keys = np.sort(recordings << 36 | places)
+        found.append(keys[rest:][keys[rest:] - keys[:-rest] <= spread] >> 36)
+    return np.union1d(*found)
+
+
+def _cells(first: Frames, second: Frames) -> Frames:
+    return first // _CELL_FRAMES << 18 | (second - first) // _CELL_OFFSETS + (1 << 17)
 
 
 def _seed(first: Frames, second: Frames, anchors: NDArray[np.intp], free: NDArray[np.bool_]) -> NDArray[np.intp]:

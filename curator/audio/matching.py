@@ -34,7 +34,7 @@ class _Trial(NamedTuple):
     a: Fingerprint
     b: Fingerprint
     line: Line
-    in_a: Frames  # of the pairs that voted for the line
+    in_a: Frames  # of the pairs among which are the line's voters
     in_b: Frames
 
 
@@ -57,15 +57,13 @@ def matches(first: Sequence[Fingerprint], second: Sequence[Fingerprint]) -> list
     if len(pairs) < MIN_VOTES:
         return []
     plain, pooled = _unpacked(paired[0]), _unpacked(pairs)
-    trials = [_Trial(*couples[0], line, *(side[line.voters] for side in plain)) for line in level_lines(*plain)]
+    trials = [_Trial(*couples[0], line, *plain) for line in level_lines(*plain)]
     held_by = np.array([np.isin(pairs, each, assume_unique=True) for each in paired])
-    only_shifted = []
+    only_shifted: list[_Trial] = []  # these come last, so that a plain match is the same from either side
     for line in sloped_lines(*pooled):
         couple = couples[held_by[:, line.voters].sum(axis=1).argmax()]
-        (only_shifted if line.rate == 1 else trials).append(
-            _Trial(*couple, line, *(side[line.voters] for side in pooled))
-        )
-    trials.sort(key=lambda trial: -len(trial.in_a))
+        (only_shifted if line.rate == 1 else trials).append(_Trial(*couple, line, *pooled))
+    trials.sort(key=lambda trial: -len(trial.line.voters))
     return sorted(_confirmed(*couples[0], trials + only_shifted))
 
 
@@ -75,8 +73,7 @@ def repeats(fingerprint: Fingerprint) -> list[Match]:
     frames = fingerprint.frames[order].astype(np.int64)
     again = (np.diff(fingerprint.hashes[order]) == 0) & (np.diff(frames) > 2 * RATE // HOP)
     later, earlier = frames[1:][again], frames[:-1][again]
-    lines = level_lines(later, earlier)
-    trials = (_Trial(fingerprint, fingerprint, line, later[line.voters], earlier[line.voters]) for line in lines)
+    trials = (_Trial(fingerprint, fingerprint, line, later, earlier) for line in level_lines(later, earlier))
     return sorted(_confirmed(fingerprint, fingerprint, trials, within_one=True))
 
 
@@ -103,7 +100,8 @@ def _confirmed(a: Fingerprint, b: Fingerprint, trials: Iterable[_Trial], within_
     known_a, known_b = np.zeros(len(a.codes), bool), np.zeros(len(b.codes), bool)
     fruitless = 0
     for trial in trials:
-        if (known_a[trial.in_a // 2] & (within_one or known_b[trial.in_b // 2])).all():
+        voters = trial.line.voters
+        if (known_a[trial.in_a[voters] // 2] & (within_one or known_b[trial.in_b[voters] // 2])).all():
             continue
         fruitless += 1
         for ours, theirs in _matching_runs(trial):

@@ -12,6 +12,7 @@ from curator.rules.spans import RATE, Span
 SHARED_SPEECH = 15 * RATE  # longer than a greeting that opens every video
 UNCERTAIN_EDGE = 2 * RATE  # how well a shared stretch's ends are known
 MOSTLY = 0.8
+STRAY_VOICE_WEIGHT = 1 / 6
 
 
 class Overlap(NamedTuple):
@@ -49,20 +50,35 @@ class Overlap(NamedTuple):
 
 
 class Speech:
-    """Where a clip has speech."""
+    """Where a clip has speech, and for how much it counts.
 
-    def __init__(self, stretches: Iterable[Span], samples: int) -> None:
-        self.samples = samples
-        self._spans = spans.union(stretches)
-        self._before = list(accumulate((end - start for start, end in self._spans), initial=0))
-        self.total = self._before[-1]
+    A voice in a whispered clip counts for little, since it is often a stock sound's or a song's.
+    """
 
-    def within(self, stretches: Iterable[Span]) -> int:
-        return sum(self._until(end) - self._until(start) for start, end in spans.union(stretches))
+    def __init__(self, samples: int, whisper: Iterable[Span] = (), voiced: Iterable[Span] = ()) -> None:
+        self.samples, self._whisper, self._voiced = samples, _Stretches(whisper), _Stretches(voiced)
+        self._voiced_weight = 1 if self._voiced.total > self._whisper.total else STRAY_VOICE_WEIGHT
+        self.total = self._whisper.total + self._voiced_weight * self._voiced.total
+
+    def within(self, stretches: Iterable[Span]) -> float:
+        asked = spans.union(stretches)
+        return self._whisper.within(asked) + self._voiced_weight * self._voiced.within(asked)
 
     def is_mostly_in(self, stretches: Sequence[Span]) -> bool:
         """Say whether the stretches hold most of the clip, and most of whatever speech it has."""
         return self.within(stretches) >= MOSTLY * self.total and spans.total_samples(stretches) >= MOSTLY * self.samples
+
+
+class _Stretches:
+    """Spans with their running length, which measures a range without going through them all."""
+
+    def __init__(self, stretches: Iterable[Span]) -> None:
+        self._spans = spans.union(stretches)
+        self._before = list(accumulate((end - start for start, end in self._spans), initial=0))
+        self.total = self._before[-1]
+
+    def within(self, apart: Iterable[Span]) -> int:
+        return sum(self._until(end) - self._until(start) for start, end in apart)
 
     def _until(self, sample: int) -> int:
         begun = bisect_right(self._spans, (sample, sample))
@@ -107,7 +123,7 @@ def _through_third(to_first: Sequence[Overlap], to_second: Sequence[Overlap]) ->
 
 def _without_repeats(shared: Iterable[Overlap]) -> list[Overlap]:
     """Keep those that explain something new, in either clip."""
-    kept, here, there = [], list[Span](), list[Span]()
+    kept, here, there = list[Overlap](), list[Span](), list[Span]()
     for overlap in sorted(shared, key=lambda each: each.start - each.end):
         if not kept or _is_new(overlap.here, here) or _is_new(overlap.there, there):
             kept.append(overlap)

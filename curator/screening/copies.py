@@ -1,6 +1,6 @@
 """Read which clips hold the same recording."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 from curator.catalog import Transaction, copies, screenings
@@ -15,7 +15,7 @@ def read_overlaps(db: Transaction) -> list[Overlap]:
     @cache
     def speech_of(clip_id: str) -> Speech:
         found = screenings.screened_clips(db, [clip_id])
-        return stored_speech(found[0].measurements) if found else Speech((), 0)
+        return stored_speech(found[0].measurements) if found else Speech(0)
 
     stored = copies.stored_overlaps(db)
     return sorted([*stored, *implied(stored, speech_of)])
@@ -26,5 +26,6 @@ def stored_speech(measurements: str) -> Speech:
     return speech_in(screening.spans, screening.seconds)
 
 
-def speech_in(timeline: Iterable[LabelledSpan], seconds: float) -> Speech:
-    return Speech((each.span for each in timeline if each.label in ("whisper", "voiced")), round(seconds * RATE))
+def speech_in(timeline: Sequence[LabelledSpan], seconds: float) -> Speech:
+    whisper, voiced = ([each.span for each in timeline if each.label == label] for label in ("whisper", "voiced"))
+    return Speech(round(seconds * RATE), whisper, voiced)

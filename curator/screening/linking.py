@@ -5,12 +5,12 @@ implies its links to all the rest. So neither many copies nor one jingle in ever
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from curator.audio.alignment import MIN_VOTES, Frames, might_align
+from curator.audio.alignment import Frames, promising
 from curator.audio.fingerprint import Fingerprint
 from curator.audio.matching import matches
 from curator.audio.spectrum import HOP
@@ -23,6 +23,7 @@ from curator.screening.analyses.whisper import Timeline
 from curator.screening.copies import speech_in, stored_speech
 
 HOLDERS = 3  # more than one, since the first may be a poor copy
+COMMON = 16  # a landmark that so many clips have is indexed no more, which bounds what a look-up returns
 LANDMARKS_A_TRANSACTION = 2000  # a verdict may be waiting for the catalog
 LOOKUPS_A_TRANSACTION = 10_000
 
@@ -33,14 +34,25 @@ class _Sound(NamedTuple):
     fingerprints: Sequence[Fingerprint]
 
 
+class _Hits(NamedTuple):
+    """The indexed landmarks that equal one of ours."""
+
+    hashes: Frames
+    numbers: Frames  # of their fingerprints
+    here: Frames
+    there: Frames
+
+
 def link(project: ProjectFolder, clip: Clip, timeline: Timeline, fingerprints: Sequence[bytes]) -> None:
     """Record the clip's copies among the indexed clips, and index what is new. No transaction spans a comparison."""
     ours = _Sound(clip.id, speech_in(timeline.spans, timeline.seconds), [*map(Fingerprint.parse, fingerprints)])
     holders = np.zeros(clip.samples // HOP + 1, np.uint8)  # how many indexed clips were found to hold each frame
     found: dict[str, list[Overlap]] = {}
-    for number, here, there in _hits(project, ours.fingerprints):
-        wanted = holders[here] < HOLDERS
-        other = might_align(here[wanted], there[wanted]) and _indexed(project, number)
+    hits = _look_up(project, ours.fingerprints)
+    for number in promising(*hits[1:]):  # oldest first
+        theirs = np.flatnonzero(hits.numbers == number)
+        wanted = theirs[holders[hits.here[theirs]] < HOLDERS]
+        other = len(promising(*(each[wanted] for each in hits[1:]))) and _indexed(project, int(number))
         if not other or other.clip_id == clip.id:
             continue
         # In order of id, so that the result does not depend on which was screened first.
@@ -59,14 +71,14 @@ def link(project: ProjectFolder, clip: Clip, timeline: Timeline, fingerprints: S
             copies.unlink(db, clip.id)
         still_there = screenings.with_audio(db, found)
         copies.replace_overlaps(db, {(min(clip.id, it), max(clip.id, it)): found[it] for it in still_there})
-        number = copies.save_fingerprint(db, clip.id, fingerprints[0])
+        own_number = copies.save_fingerprint(db, clip.id, fingerprints[0])
     hashes, frames = ours.fingerprints[0].first_landmarks
-    new = holders[frames] < HOLDERS
-    _index(project, clip, number, list(zip(hashes[new].tolist(), frames[new].tolist(), strict=True)))
+    seen, clips_with_it = np.unique(hits.hashes, return_counts=True)
+    new = (holders[frames] < HOLDERS) & ~np.isin(hashes, seen[clips_with_it >= COMMON])
+    _index(project, clip, own_number, list(zip(hashes[new].tolist(), frames[new].tolist(), strict=True)))
 
 
-def _hits(project: ProjectFolder, fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[int, Frames, Frames]]:
-    """Yield each indexed fingerprint with enough equal landmarks, oldest first, and their frames here and there."""
+def _look_up(project: ProjectFolder, fingerprints: Sequence[Fingerprint]) -> _Hits:
     hashes, first = np.unique(np.concatenate([each.hashes for each in fingerprints]), return_index=True)
     frames = np.concatenate([each.frames for each in fingerprints])[first]
     found = [np.empty((0, 3), np.int64)]
@@ -75,11 +87,7 @@ def _hits(project: ProjectFolder, fingerprints: Sequence[Fingerprint]) -> Iterat
             rows = copies.landmarks_with(db, hashes[at : at + LOOKUPS_A_TRANSACTION].tolist())
         found.append(np.array(rows, np.int64).reshape(-1, 3))
     marks, numbers, there = np.concatenate(found).T
-    here, order = frames[np.searchsorted(hashes, marks)].astype(np.int64), np.argsort(numbers, kind="stable")
-    for number, start, count in zip(*np.unique(numbers[order], return_index=True, return_counts=True), strict=True):
-        if count >= MIN_VOTES:
-            theirs = order[start : start + count]
-            yield int(number), here[theirs], there[theirs]
+    return _Hits(marks, numbers, frames[np.searchsorted(hashes, marks)].astype(np.int64), there)
 
 
 def _indexed(project: ProjectFolder, number: int) -> _Sound | None:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from curator.audio.fingerprint import PITCHES, Fingerprint, fingerprints_at
 from curator.audio.matching import matches
-from curator.rules.copies import SHARED_SPEECH, UNCERTAIN_EDGE, Overlap, Speech
+from curator.rules.copies import SHARED_SPEECH, Overlap, Speech
 from curator.rules.spans import RATE, total_samples
 from curator.screening.copies import speech_in
 
 SHARED_SOUND = 30 * RATE  # longer than a jingle
-SOME_SPEECH = 2 * UNCERTAIN_EDGE  # more than the ends of shared music can take in
+SOME_SPEECH = 5 * RATE  # more than the ends of shared music can take in
 NEARLY_ALL = 0.95
 
 

@@ -11,7 +11,7 @@ from curator.catalog import copies, withdrawal
 from curator.catalog.withdrawal import Erasure
 from curator.project import ProjectFolder
 from curator.rules import spans
-from curator.rules.copies import Overlap, Speech, implied
+from curator.rules.copies import Overlap, Speech, are_copies, implied
 from curator.rules.spans import RATE
 from curator.screening import linking
 from curator.screening.stage import screen
@@ -71,8 +71,15 @@ def test_a_faster_and_a_slower_copy_are_linked_through_their_original(root):
 
 
 def test_two_who_use_one_piece_of_music_are_not_linked_through_it():
-    speech = {"music": Speech([], 40 * RATE)} | dict.fromkeys("ab", Speech([(40 * RATE, 99 * RATE)], 99 * RATE))
+    speech = {"music": Speech(40 * RATE)} | dict.fromkeys("ab", Speech(99 * RATE, [(40 * RATE, 99 * RATE)]))
     assert not list(implied([Overlap(clip, "music", 0, 40 * RATE, 0) for clip in "ab"], speech.get))
+
+
+@pytest.mark.parametrize(("shared", "whispered", "linked"), [(25, True, False), (100, True, True), (25, False, True)])
+def test_a_shared_voice_links_whispered_clips_only_when_it_is_long(shared, whispered, linked):
+    voice, rest = [(0, shared * RATE)], [(shared * RATE, 300 * RATE)]
+    speech = Speech(300 * RATE, rest, voice) if whispered else Speech(300 * RATE, [], voice + rest)
+    assert are_copies([Overlap("a", "b", *voice[0], 0)], speech, speech) == linked
 
 
 stretches = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)))
@@ -80,4 +87,4 @@ stretches = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)))
 
 @given(stretches, stretches)
 def test_the_speech_within_stretches_is_their_intersection(spoken, asked):
-    assert Speech(spoken, 60).within(asked) == spans.total_samples(spans.intersect(spoken, asked))
+    assert Speech(60, spoken).within(asked) == spans.total_samples(spans.intersect(spoken, asked))
