@@ -12,6 +12,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from baseline.files import renamed_when_done
+from baseline.workers import say
 
 WAV_LIST = "wavs.txt"
 
@@ -60,6 +61,23 @@ class Cache:
             running.release()
             with suppress(OSError):
                 path.unlink()
+
+    @contextmanager
+    def in_turn(self, run: str) -> Iterator[None]:
+        """Wait for any other process that is making this run. What it finishes is then in the cache."""
+        from filelock import FileLock, Timeout
+
+        turn = FileLock(self.folder / f".turn-{run}.lock")
+        with suppress(OSError):
+            try:
+                turn.acquire(blocking=False)
+            except Timeout:
+                say("The same run is going on elsewhere. Waiting for it to finish.")
+                turn.acquire()
+        try:
+            yield
+        finally:
+            turn.release()
 
 
 def digest(*parts: object) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from baseline.chunks import RATE
 from baseline.evidence import Record, assess
 from baseline.examples import Floats, Positions
 from baseline.folds import shuffled
@@ -13,7 +14,7 @@ from baseline.plan import Cell
 from baseline.release import Release
 from baseline.trials import Experiment, carry_out
 
-PAUSES = Cell("linear", "pauses", 8.0)
+PAUSE_SECONDS = (8.0, 4.0, 2.0, 1.0, 0.5)  # the longer the stretch, the surer that it holds a pause
 PAUSE_FOLDS = 5
 FALSE_ALARM_RATE = 0.05
 
@@ -23,11 +24,19 @@ def run_controls(leaders: Sequence[Experiment], executor: Executor) -> list[Reco
     best = leaders[0]
     # One or two test people a language could never raise an alarm, so this control always tests everyone.
     settings = replace(best.settings, folds=best.settings.folds or PAUSE_FOLDS, whisper_only=False)
-    pauses = replace(best, cell=PAUSES, settings=settings)
+    pauses = replace(best, cell=Cell("linear", "pauses", _pause_seconds(best.release)), settings=settings)
     release = shuffled(best.release, settings.seed, within_splits=best.settings.folds is None)
     relabelled = [replace(leader, store=replace(leader.store, release=release)) for leader in leaders]
     carry_out([pauses, *relabelled], executor, "Controls")
     return [_majority(best), *map(_shuffled, relabelled), _pauses(pauses)]
+
+
+def _pause_seconds(release: Release) -> float:
+    """Return the longest stretch that leaves no one out: cuts can leave a person only short WAVs."""
+    longest: dict[tuple[str, str], int] = {}
+    for wav in release.wavs:
+        longest[wav.group, wav.language] = max(wav.samples, longest.get((wav.group, wav.language), 0))
+    return next((seconds for seconds in PAUSE_SECONDS if seconds * RATE <= min(longest.values())), PAUSE_SECONDS[-1])
 
 
 def _record(control: str, experiment: Experiment, runs: list[Floats]) -> Record:

@@ -62,7 +62,7 @@ class Chunks:
 class Examples:
     chunks: Chunks
     labels: Indexes
-    wavs: Indexes
+    recordings: Indexes  # a recording with cuts is many WAVs
 
 
 def chunk_starts(samples: int, length: int) -> Indexes:

@@ -1,9 +1,10 @@
 """Use the machine fully without letting its number of cores change a result."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 
 import torch
@@ -11,6 +12,8 @@ import torch
 from baseline.errors import BaselineError
 
 Mapper = Callable[[Callable, Iterable], Iterable]
+
+_METAL = threading.Lock()
 
 
 @cache
@@ -39,6 +42,14 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 def compute_alone() -> None:
     """Keep this thread's kernels on one core, where sums have one order."""
     torch.set_num_threads(1)
+
+
+@contextmanager
+def working_on(name: str, threads: int) -> Iterator[tuple[torch.device, Mapper]]:
+    """Yield a device and a `map` for it. A GPU gets one thread: it gains nothing by more, and Metal crashes."""
+    device = device_named(name)
+    with _METAL if device.type == "mps" else nullcontext(), lanes(threads if device.type == "cpu" else 1) as each:
+        yield device, each
 
 
 @contextmanager

@@ -1,8 +1,9 @@
-"""Name the language of any audio, with a saved model or with Whisper alone."""
+"""Name the language of the speech in any audio, with a saved model or with Whisper alone."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import IO
 
 import numpy as np
 
@@ -20,16 +21,20 @@ from baseline.workers import core_count
 
 ZERO_SHOT = Cell("whisper-zero-shot", "whisper", 10.0)
 
+Span = tuple[int, int]
+SpeechFinder = Callable[[Iterable[Floats]], Sequence[Span]]  # reads every block, and gives samples in order
+
 
 @dataclass(frozen=True)
 class Prediction:
     language: str
     seconds: float
+    speech_seconds: float  # with none, the answer is for the whole file and means little
     probabilities: dict[str, float]  # the mean over the chunks, likeliest first
 
 
 def zero_shot_model(encoder: Encoder, languages: Sequence[str]) -> Model:
-    return Model(ZERO_SHOT, tuple(dict.fromkeys(languages)) or encoder.languages, encoder, {})
+    return Model(ZERO_SHOT, tuple(dict.fromkeys(languages)) or encoder.iso_codes, encoder, {})
 
 
 def with_its_encoder(model: Model, moved_to: str | None) -> Model:
@@ -43,26 +48,52 @@ def with_its_encoder(model: Model, moved_to: str | None) -> Model:
     return replace(model, encoder=found)
 
 
-def predict(model: Model, blocks: Iterable[Floats], device: str = "auto") -> Prediction:
-    """Classify 16 kHz mono blocks. They are spooled to disk, so memory does not grow with their length."""
-    with tempfile.TemporaryFile() as spool:
-        audible = False
-        for block in blocks:
-            pcm = np.clip(np.rint(block * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype(np.int16)
-            audible = audible or bool(pcm.any())
-            spool.write(pcm.tobytes())
-        if not audible:
+def predict(model: Model, blocks: Iterable[Floats], find_speech: SpeechFinder, device: str = "auto") -> Prediction:
+    """Classify the speech in 16 kHz mono blocks. They are spooled to disk, so memory does not grow with them."""
+    with tempfile.TemporaryFile() as whole, tempfile.TemporaryFile() as joined:
+        speech = find_speech(_spooled(blocks, whole))
+        pcm = _mapped(whole)
+        if not pcm.any():
             raise BaselineError("It is silent.")
-        spool.flush()
-        return _classify(model, np.memmap(spool, np.int16, "r"), device)
+        needed = MIN_SECONDS if model.cell.model == ZERO_SHOT.model else model.cell.seconds
+        if len(pcm) < (length := replace(model.cell, seconds=needed).length):
+            raise BaselineError(f"It lasts {len(pcm) / RATE:.2f} s, and this model needs {needed:g} s.")
+        for start, end in _at_least(length, speech, len(pcm)):
+            joined.write(pcm[start:end].data)
+        ranked = _classify(model, _mapped(joined), device)
+        return Prediction(next(iter(ranked)), len(pcm) / RATE, _samples_in(speech) / RATE, ranked)
 
 
-def _classify(model: Model, pcm: Pcm, device: str) -> Prediction:
-    cell, seconds = model.cell, len(pcm) / RATE
+def _spooled(blocks: Iterable[Floats], spool: IO[bytes]) -> Iterator[Floats]:
+    for block in blocks:
+        spool.write(np.clip(np.rint(block * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype(np.int16).tobytes())
+        yield block
+
+
+def _mapped(spool: IO[bytes]) -> Pcm:
+    spool.flush()
+    return np.memmap(spool, np.int16, "r") if spool.tell() else np.empty(0, np.int16)
+
+
+def _samples_in(spans: Sequence[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
+def _at_least(length: int, speech: Sequence[Span], samples: int) -> Sequence[Span]:
+    """Return the speech, or one chunk around its longest stretch if it does not fill one. With none, return all."""
+    if not speech:
+        return [(0, samples)]
+    if _samples_in(speech) >= length:
+        return speech
+    middle = sum(max(speech, key=lambda span: span[1] - span[0])) // 2
+    start = min(max(middle - length // 2, 0), samples - length)
+    return [(start, start + length)]
+
+
+def _classify(model: Model, pcm: Pcm, device: str) -> dict[str, float]:
+    cell = model.cell
     if cell.model == ZERO_SHOT.model:  # it has learned no length, so a short file is one chunk
-        cell = replace(cell, seconds=max(MIN_SECONDS, min(cell.seconds, len(pcm) // 2 * 2 / RATE)))
-    if len(pcm) < cell.length:
-        raise BaselineError(f"It lasts {seconds:.2f} s, and this model needs {cell.seconds:g} s.")
+        cell = replace(cell, seconds=min(cell.seconds, len(pcm) // 2 * 2 / RATE))
     job = Job(cell, model.languages, model.encoder, device, core_count())
     features = feature_set(cell, model.encoder, device, job.lanes)
     extractor, all_starts = features.extractor, chunk_starts(len(pcm), cell.length)
@@ -76,5 +107,4 @@ def _classify(model: Model, pcm: Pcm, device: str) -> Prediction:
             )
             chunks = features.chunks(features.select(rows), -piece.start, starts, cell.length)
             total += family_of(cell.model).classify(model.weights, chunks, job).sum(0)
-    ranked = {model.languages[label]: float(total[label] / len(all_starts)) for label in np.argsort(-total)}
-    return Prediction(next(iter(ranked)), seconds, ranked)
+    return {model.languages[label]: float(total[label] / len(all_starts)) for label in np.argsort(-total)}

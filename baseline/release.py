@@ -69,6 +69,11 @@ class Release:
         """Each WAV's language, as an index into `languages`."""
         return np.array([self.languages.index(wav.language) for wav in self.wavs])
 
+    @cached_property
+    def recordings(self) -> NDArray[np.intp]:
+        """A number for each WAV, which the WAVs of one clip share."""
+        return np.unique(self.column("clip"), return_inverse=True)[1]
+
     def taints(self) -> list[str]:
         """Return what was found after the export that spoils every score, such as one voice in two splits."""
         mark = self.folder / "scores" / "TAINTED.md"

@@ -47,7 +47,7 @@ def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | Non
     }
     experiments = {cell.name: Experiment(store, cell, settings, encoder) for cell in settings.cells}
     destination = (out or release.folder / "scores") / f"{_run_name(settings)}-{digest(scores)[:6]}"
-    with staged(destination) as staging:
+    with Cache.beside(folder).in_turn(destination.name), staged(destination) as staging:
         carry_out(list(experiments.values()), executor, "Training")
         cells = [_score_cell(experiment, staging) for experiment in experiments.values()]
         ranked = sorted(cells, key=lambda cell: -cell["dev_uar"])
@@ -56,6 +56,7 @@ def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | Non
             leaders.setdefault(cell["model"], experiments[cell["name"]])
         controls = run_controls(list(leaders.values()), executor) if settings.controls else []
         scores |= {"cells": cells, "best": ranked[0]["name"], "controls": controls}
+        scores["tainted"] = release.taints()  # a leak may have come to light during the training
         write_report(scores, staging)
     models = {cell["name"]: store.folder / cell["model_file"] for cell in cells}
     return Finished(scores, destination, models)

@@ -57,6 +57,8 @@ class Submission:
             )
             raise BaselineError(message, "Leaving any out would bias the score. --template lists them all.")
         votes = np.eye(len(self.release.languages))[np.array(list(self._answers.values()))]
+        if not self.positions.length:  # in naming a recording, each of its WAVs counts by its length
+            votes *= np.array([self.release.wavs[wav].samples for wav in self.positions.wavs])[:, None]
         return describe(self.release) | assess(self.release, self.positions, [votes])
 
     def _wav_at(self, path: str) -> int:

@@ -114,10 +114,10 @@ class Trial:
         if result != self.file(".npz"):
             hint = "Install the same asmr-curator, Python and libraries on every machine."
             raise BaselineError("A worker runs other versions than this program, and would give other scores.", hint)
-        experiment, cell = self.experiment, self.experiment.cell
+        experiment, cell, release = self.experiment, self.experiment.cell, self.experiment.release
         fold, family = experiment.folds[self.fold], family_of(cell.model)
         threadpool_limits(1)  # a sum split over more threads rounds differently
-        job = Job(cell, experiment.release.languages, experiment.encoder if cell.features == "whisper" else None)
+        job = Job(cell, release.languages, experiment.encoder if cell.features == "whisper" else None)
         job = replace(
             job, device=experiment.settings.device, lanes=lanes_each(rivals), epochs=self.epochs, seed=self.seed
         )
@@ -126,7 +126,7 @@ class Trial:
         def examples(wavs: Sequence[int]) -> Examples:
             positions = experiment.positions(wavs)
             chunks = experiment.store.chunks(experiment.features, rows, positions)
-            return Examples(chunks, experiment.release.labels[positions.wavs], positions.wavs)
+            return Examples(chunks, release.labels[positions.wavs], release.recordings[positions.wavs])
 
         with self.file(".ticks").open("wb", buffering=0) as ticks:
             fitted = family.fit(

@@ -17,6 +17,7 @@ from pathlib import Path
 from baseline.errors import BaselineError
 
 HEAVY_PROCESSES = 2
+MAX_PROCESSES = 61  # Windows refuses a larger pool
 POLL_SECONDS = 0.5
 LOG_EVERY_SECONDS = 30
 
@@ -49,7 +50,7 @@ def core_count() -> int:
 @contextmanager
 def local_pool(processes: int | None = None) -> Iterator[Executor]:
     """Yield a process for each core. None outlives an error, Ctrl-C or the parent's death."""
-    executor = ProcessPoolExecutor(processes or core_count(), initializer=_follow_parent)
+    executor = ProcessPoolExecutor(min(processes or core_count(), MAX_PROCESSES), initializer=_follow_parent)
     try:
         yield executor
     except BaseException:

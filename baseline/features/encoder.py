@@ -16,7 +16,8 @@ from baseline.features.extractor import Extractor
 SETTINGS = ["config.json", "generation_config.json"]
 WEIGHTS = ["model.safetensors", "model-?????-of-?????.safetensors"]
 INDEX = "model.safetensors.index.json"
-WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh"}
+# ISO codes that Whisper spells otherwise. All but its newest models file Cantonese under Chinese.
+WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
 ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
 
 
@@ -37,12 +38,23 @@ class Encoder:
         """Safe to publish: it leaves out where a folder is."""
         return f"{Path(self.source).name if self.is_local else self.source}@{self.revision[:12]}"
 
+    @property
+    def iso_codes(self) -> tuple[str, ...]:
+        """One for each of `languages`. Whisper's `jw`, for Javanese, is no ISO code."""
+        return tuple("jv" if code == "jw" else code for code in self.languages)
+
+    @property
+    def known_codes(self) -> tuple[str, ...]:
+        """Every code that has a column."""
+        others = (code for code, whispers in WHISPER_CODES.items() if whispers in self.languages)
+        return tuple(sorted({*self.iso_codes, *others}))
+
     def folder(self) -> Path:
         return Path(self.source) if self.is_local else _download(self.source, self.revision)
 
     def column_of(self, language: str) -> int | None:
         code = language.split("-")[0].lower()
-        code = WHISPER_CODES.get(code, code)
+        code = code if code in self.languages else WHISPER_CODES.get(code, code)
         return self.languages.index(code) if code in self.languages else None
 
 

@@ -14,7 +14,7 @@ from baseline.chunks import RATE
 from baseline.errors import BaselineError
 from baseline.examples import Floats
 from baseline.features.encoder import ADVICE, Encoder, EncoderSummaries
-from baseline.hardware import device_named, fast_dtype, lanes
+from baseline.hardware import fast_dtype, working_on
 
 LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at any
 SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
@@ -29,11 +29,10 @@ _LOADING = threading.Lock()
 
 
 def summarise(extractor: EncoderSummaries, signal: Floats) -> Floats:
-    device = device_named(extractor.device)
-    with _LOADING:
-        whisper = _load(extractor.encoder, device)
     chunks = torch.from_numpy(signal).unfold(0, extractor.span, extractor.hop)
-    with lanes(extractor.lanes) as each:
+    with working_on(extractor.device, extractor.lanes) as (device, each):
+        with _LOADING:
+            whisper = _load(extractor.encoder, device)
         rows = each(whisper.rows, chunks.split(max(1, BATCH_SAMPLES[device.type] // extractor.span)))
         return np.concatenate(list(rows))
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from baseline.examples import Chunks, Examples, Floats
-from baseline.hardware import Mapper, device_named, fast_dtype, lanes
+from baseline.hardware import Mapper, fast_dtype, working_on
 from baseline.metrics import uar_of
 from baseline.models import Fitted, Job, Weights
 from baseline.models.networks import Scaled
@@ -45,7 +45,12 @@ class _Reader:
 
 
 def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
-    network, rows, shard = _set_up(train.chunks, job)
+    with working_on(job.device, job.lanes) as (device, each):
+        return _train(train, dev, job, device, each)
+
+
+def _train(train: Examples, dev: Examples, job: Job, device: torch.device, each: Mapper) -> Fitted:
+    network, rows, shard = _set_up(train.chunks, job, device)
     network.mean, network.deviation = (torch.from_numpy(part).to(rows.device) for part in train.chunks.scale())
     reader, dev_reader = _Reader(train.chunks, rows), _Reader(dev.chunks, rows)
     labels = torch.from_numpy(train.labels).to(rows.device)
@@ -58,7 +63,7 @@ def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
         loss = loss / batch_weight
         return [loss.detach(), *torch.autograd.grad(loss, parameters)]
 
-    def step(batch: Tensor, each: Mapper) -> Tensor:
+    def step(batch: Tensor) -> Tensor:
         shards = each(partial(loss_and_gradients, class_weights[labels[batch]].sum()), batch.split(shard))
         loss, *gradients = (sum(parts[1:], parts[0]) for parts in zip(*shards, strict=True))
         for parameter, gradient in zip(parameters, gradients, strict=True):
@@ -70,28 +75,26 @@ def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
     shuffler = np.random.default_rng(job.seed)
     curve: list[dict[str, float]] = []
     best = Fitted({}, -1)
-    with lanes(job.lanes) as each:
-        for epoch in range(1, job.epochs + 1):
-            order = torch.from_numpy(shuffler.permutation(len(labels))).to(rows.device)
-            losses = [step(batch, each) for batch in order.split(BATCH)]
-            dev_uar = uar_of(dev.labels, dev_reader.probabilities(network, shard, each))
-            curve.append({"epoch": epoch, "loss": torch.stack(losses).mean().item(), "dev_uar": dev_uar})
-            if dev_uar > best.dev_uar:
-                weights = {name: value.cpu().numpy().copy() for name, value in network.state_dict().items()}
-                best = Fitted(weights, dev_uar, {"epoch": epoch}, curve)
-            job.on_epoch()
+    for epoch in range(1, job.epochs + 1):
+        order = torch.from_numpy(shuffler.permutation(len(labels))).to(rows.device)
+        losses = [step(batch) for batch in order.split(BATCH)]
+        dev_uar = uar_of(dev.labels, dev_reader.probabilities(network, shard, each))
+        curve.append({"epoch": epoch, "loss": torch.stack(losses).mean().item(), "dev_uar": dev_uar})
+        if dev_uar > best.dev_uar:
+            weights = {name: value.cpu().numpy().copy() for name, value in network.state_dict().items()}
+            best = Fitted(weights, dev_uar, {"epoch": epoch}, curve)
+        job.on_epoch()
     return best
 
 
 def classify(weights: Weights, chunks: Chunks, job: Job) -> Floats:
-    network, rows, shard = _set_up(chunks, job)
-    network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
-    with lanes(job.lanes) as each:
+    with working_on(job.device, job.lanes) as (device, each):
+        network, rows, shard = _set_up(chunks, job, device)
+        network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
         return _Reader(chunks, rows).probabilities(network, shard, each)
 
 
-def _set_up(chunks: Chunks, job: Job) -> tuple[Scaled, Tensor, int]:
-    device = device_named(job.device)
+def _set_up(chunks: Chunks, job: Job, device: torch.device) -> tuple[Scaled, Tensor, int]:
     with _GLOBAL_RANDOM:
         torch.manual_seed(job.seed)
         network = Scaled(job.cell.model, chunks.count, chunks.rows.shape[1], len(job.languages))

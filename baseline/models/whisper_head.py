@@ -20,7 +20,7 @@ BLOCK = 2_048
 
 @dataclass(frozen=True)
 class _Moments:
-    """All that a discriminant needs of the chunks. The first three have a row for each WAV."""
+    """All that a discriminant needs of the chunks. The first three have a row for each recording."""
 
     labels: Indexes
     counts: Indexes
@@ -56,7 +56,9 @@ def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
 
 def _moments(examples: Examples, skip: int) -> _Moments:
     chunks = examples.chunks
-    _, firsts, owners, counts = np.unique(examples.wavs, return_index=True, return_inverse=True, return_counts=True)
+    _, firsts, owners, counts = np.unique(
+        examples.recordings, return_index=True, return_inverse=True, return_counts=True
+    )
     values = chunks.rows.shape[1] - skip
     sums, products = np.zeros((len(counts), values)), np.zeros((values, values))
     for number, block in enumerate(chunks.blocks(BLOCK)):

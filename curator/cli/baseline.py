@@ -12,11 +12,12 @@ import click
 
 from baseline import command
 from baseline.errors import BaselineError
+from curator.cli.context import named_folder
 from curator.cli.options import encoding_option
 from curator.cli.output import json_option, print_json, print_line, print_table
+from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.errors import CuratorError
-from curator.progress import Failures, next_step, say, track
-from curator.text import counted
+from curator.text import clock, counted
 
 if TYPE_CHECKING:
     from baseline.models.saved import Model
@@ -39,9 +40,11 @@ def _as_curator_errors() -> Iterator[None]:
 
 
 def _run(release: Path, scheduler: str | None = None, **options: Any) -> "Finished":
+    from curator.release.verify import renew_marks
     from curator.workers import pool
 
-    with _as_curator_errors(), pool(scheduler) as executor:
+    renew_marks(release, named_folder())
+    with _as_curator_errors(), pool(scheduler, TerminalReporter()) as executor:
         return command.run_and_print(release, executor, **options)
 
 
@@ -77,29 +80,34 @@ def predict(
     device: str,
     as_json: bool,
 ) -> None:
-    """Name the language of audio files.
+    """Name the language that is spoken in audio files.
 
     MODEL is a release or one run in its scores/ folder (for the cell with the best development UAR), a .safetensors
     file that `curator baseline` saved, or `whisper-zero-shot`, which needs no training.
-    A trained model always answers with one of its own languages.
+    Only speech is weighed, whispered or voiced. A trained model always answers with one of its own languages.
     """
     from baseline.predict import predict as predict_blocks
     from curator.audio.decode import decode_blocks
+    from curator.screening.speech import find_speech
 
-    model, failures, rows = _model(model_name, languages, encoder), Failures(), []
-    for file in track(files, "Listening", len(files)):
+    model, reporter, failed, rows = _model(model_name, languages, encoder), TerminalReporter(), [], []
+    for file in reporter.track(files, "Listening", len(files)):
         try:
-            prediction = predict_blocks(model, decode_blocks(file), device)
+            prediction = predict_blocks(model, decode_blocks(file), find_speech, device)
         except (BaselineError, CuratorError) as error:
-            failures.add(str(file), error)
+            reporter.failure(str(file), error)
+            failed.append(file)
             continue
+        if not prediction.speech_seconds:
+            say(f"No speech was heard in {file}, so its answer is a guess from other sound.")
         if as_json:
             print_json({"file": str(file), **asdict(prediction)})
         else:
-            rows.append([str(file), prediction.language, f"{prediction.probabilities[prediction.language]:.0%}"])
+            probability = prediction.probabilities[prediction.language]
+            rows.append([str(file), prediction.language, f"{probability:.0%}", clock(prediction.speech_seconds)])
     if rows:
-        print_table(["File", "Language", "Probability"], rows)
-    failures.raise_if_any()
+        print_table(["File", "Language", "Probability", "Speech"], rows)
+    fail_if_any(failed)
     next_step("to put a recording in a project, run `curator add FILE --language CODE --license ID`.")
 
 
@@ -111,7 +119,7 @@ def _model(name: str, languages: tuple[str, ...], encoder_name: str | None) -> "
 
     if name == ZERO_SHOT.model:
         encoder = find_encoder(encoder_name or DEFAULT_ENCODER)
-        return zero_shot_model(encoder, [_known(language, encoder.languages) for language in languages])
+        return zero_shot_model(encoder, [_known(language, encoder.known_codes) for language in languages])
     if languages:
         raise CuratorError("A trained model has its own languages.", "Leave out --language.")
     model = load_model(Path(name))
@@ -155,10 +163,12 @@ def score(
     from baseline.release import read_release
     from baseline.report.tables import alarms, summary_table
     from baseline.submission import Submission
+    from curator.release.verify import renew_marks
     from curator.tables import write_csv
 
     if whisper_only and seconds is None:
         raise CuratorError("--whisper-only chooses among chunks.", "Give their length with --seconds.")
+    renew_marks(release, named_folder())
     submission = Submission(read_release(release), seconds, whisper_only=whisper_only, all_splits=all_splits)
     if template:
         if predictions.exists():

@@ -15,7 +15,8 @@ from curator.release.schema import Entry, Evidence
 from curator.release.selection.plan import Placed
 from curator.rules.licenses import license_url
 from curator.rules.spans import RATE, Span
-from curator.screening.results import Range, Screening
+from curator.screening.results import Range, Screening, in_seconds
+from curator.screening.speech import spoken
 
 STATED_BASIS = "stated by the makers of the corpus"
 _SECRET = re.compile(
@@ -76,7 +77,7 @@ def describe(placed: Placed, hashes: Sequence[str], evidence: LicenseCheck | Non
         "recipe": dict(sorted((clip.recipe or {}).items())),
         "adjudicated": clip.adjudicated,
     }
-    whisper = [(each.start, each.end) for each in heard.spans if each.label == "whisper"]
+    whisper = [in_seconds(span) for span in spoken(heard.spans, heard.pauses, ["whisper"])]
     entries = []
     for span, sha256 in zip(placed.kept, hashes, strict=True):
         start, end, seconds = span[0] / RATE, span[1] / RATE, (span[1] - span[0]) / RATE

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -40,15 +41,26 @@ def verify(release: Path, folder: Path | None = None, audio: bool = True, report
     """Check a release. It needs no project, but asks its own about leaks: in `folder`, or else nearby."""
     found = check_files(release, audio, reporter)
     found.leaks = scores.marked_leaks(release)
-    for root in layout.projects_near(release, folder):
-        if (known := _ask_project(root, found)) is not None:
-            found.leaks = known
-            break
+    if (known := _ask_projects(release, folder, found)) is not None:
+        found.leaks = known
     outdated = scores.outdated_runs(release, found.record)
     for run in scores.runs_of(release) if found.leaks else outdated:
         cause = "it used audio that was later withdrawn" if run in outdated else "the release leaks"
         found.notices.append(f"{layout.SCORES}/{run.name} is tainted: {cause}.")
     return found
+
+
+def renew_marks(release: Path, folder: Path | None = None) -> None:
+    """Mark a release with the leaks that its project knows of now, even if its scores/ folder was deleted."""
+    with suppress(CuratorError, OSError):  # whoever reads the release next says what is wrong with it
+        found = Findings(layout.read_record(release), layout.read_manifest(release))
+        if leaks := _ask_projects(release, folder, found):
+            scores.write_marks(release, found.record, leaks)
+
+
+def _ask_projects(release: Path, folder: Path | None, found: Findings) -> list[str] | None:
+    answers = (_ask_project(root, found) for root in layout.projects_near(release, folder))
+    return next((leaks for leaks in answers if leaks is not None), None)
 
 
 def _ask_project(root: Path, found: Findings) -> list[str] | None:

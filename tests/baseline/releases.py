@@ -4,6 +4,7 @@ import hashlib
 import json
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 from scipy.io import wavfile
@@ -38,6 +39,18 @@ def make_release(folder, languages=SEVEN[:3], splits=("train", "train", "dev", "
             row = {"path": f"{split}/{name}.wav", "clip": name, "language": language, "person": f"p-{name}"}
             row |= {"split": split, "start": 0, "seconds": seconds, "whisper": [[0, seconds]]}
             rows.append(put_audio(folder, row, voice(name, seconds, tone, 120 * (planted.get("hum") == language))))
+    write_manifest(folder, rows)
+    return folder
+
+
+def cut_up(folder, *seconds):
+    """Turn each clip into WAVs of these lengths, as cuts do."""
+    rows, edges = [], np.cumsum([0, *seconds])
+    for row in read_manifest(folder):
+        samples = wavfile.read(folder / row["path"])[1]
+        for start, end in pairwise(edges.tolist()):
+            piece = {"path": row["path"].replace(".wav", f"-{start:05.2f}.wav"), "start": start, "seconds": end - start}
+            rows.append(put_audio(folder, row | piece, samples[round(start * RATE) : round(end * RATE)]))
     write_manifest(folder, rows)
     return folder
 

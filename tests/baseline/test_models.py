@@ -1,3 +1,6 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -6,6 +9,7 @@ import torch
 from scipy.linalg import subspace_angles
 from torch import nn
 
+from baseline import hardware
 from baseline.examples import Chunks, Examples
 from baseline.models import Job, ivector, linear, training
 from baseline.models.networks import Cnn, Lstm, Scaled
@@ -72,6 +76,25 @@ def test_sharded_steps_equal_stock_adam_on_whole_weighted_batches(model, monkeyp
 def test_bfloat16_is_used_only_where_the_processor_has_it(native, expected, monkeypatch):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
     assert training.fast_dtype.__wrapped__(torch.device("cpu")) == expected
+
+
+def test_metal_is_called_by_one_thread_at_a_time(monkeypatch):
+    monkeypatch.setattr(hardware, "device_named", torch.device)
+    inside, most = set(), []
+
+    def call(_):
+        inside.add(threading.get_ident())
+        time.sleep(0.005)
+        most.append(len(inside))
+        inside.discard(threading.get_ident())
+
+    def task(_):
+        with hardware.working_on("mps", 4) as (_, each):
+            list(each(call, range(4)))
+
+    with ThreadPoolExecutor(2) as cluster_worker:
+        list(cluster_worker.map(task, range(2)))
+    assert most == [1] * 8
 
 
 def test_the_total_variability_model_recovers_a_planted_space():

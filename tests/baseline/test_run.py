@@ -9,9 +9,19 @@ from safetensors.numpy import load_file
 
 from baseline.cache import Cache
 from baseline.errors import BaselineError
+from baseline.models import ivector
 from baseline.plan import Settings
 from curator.withdrawal import caches
-from tests.baseline.releases import SEVEN, make_release, put_audio, read_manifest, run_here, voice, write_manifest
+from tests.baseline.releases import (
+    SEVEN,
+    cut_up,
+    make_release,
+    put_audio,
+    read_manifest,
+    run_here,
+    voice,
+    write_manifest,
+)
 
 
 @pytest.fixture
@@ -73,6 +83,17 @@ def test_the_pauses_control_raises_the_alarm_for_a_hum_and_not_for_the_speech(tm
     assert (majority["uar"], majority["alarm"], shuffled["alarm"]) == (pytest.approx(1 / 3), None, None)
     assert "give away fr:" in pauses["alarm"] if hum else pauses["alarm"] is None
     assert ("Alarm." in (finished.folder / "report.html").read_text()) == bool(hum)
+
+
+def test_clips_that_are_cut_into_short_wavs_count_as_one_recording_each(tmp_path, monkeypatch):
+    release = cut_up(make_release(tmp_path / "release", seconds=12, tones=True, hum="fr"), 4.5, 0.01, 3, 1, 3)
+    learned_from, fit = [], ivector.fit
+    monkeypatch.setattr(ivector, "fit", lambda train, *rest: learned_from.append(train) or fit(train, *rest))
+    scores = run_here(release, models=("ivector",), seconds=(2,), controls=True).scores
+    assert len(set(learned_from[0].recordings)) == 6
+    assert (scores["cells"][0]["chunks"], scores["cells"][0]["recordings"]["count"]) == (6 * (3 + 2 + 2), 6)
+    assert scores["controls"][-1]["seconds"] == 4
+    assert "give away fr:" in scores["controls"][-1]["alarm"]
 
 
 def test_with_shuffled_labels_no_interval_lies_above_chance(tmp_path):

@@ -65,6 +65,18 @@ def test_zero_shot_predicts_from_a_folder_among_the_languages_named(curator, tin
     assert sum(probabilities.values()) == pytest.approx(1)
 
 
+def test_zero_shot_takes_the_iso_codes_that_whisper_spells_otherwise(curator, tiny, tmp_path):
+    wavfile.write(tmp_path / "short.wav", RATE, voice("anyone", 0.5))
+    command = ["predict", "whisper-zero-shot", tmp_path / "short.wav", "--encoder", TINY, "--json"]
+    everything = curator(*command).json()["probabilities"]
+    named = curator(*command, *(f"--language={code}" for code in ("jv", "nob", "fil", "iw", "cmn"))).json()
+    shares = {
+        ours: everything[theirs]
+        for ours, theirs in {"jv": "jv", "nb": "no", "fil": "tl", "he": "he", "cmn": "zh"}.items()
+    }
+    assert named["probabilities"] == pytest.approx({k: v / sum(shares.values()) for k, v in shares.items()}, abs=1e-4)
+
+
 def simulated(seed, guess, states):
     """Rows in which Whisper's two logits, and the states, tell three languages apart by these margins."""
     random, labels = np.random.default_rng(seed), np.arange(600) % 3

@@ -49,6 +49,12 @@ def test_a_lone_task_shows_its_share_and_the_time_left(tmp_path, monkeypatch):
     assert lines[-1] == "Training: 1 of 1"
 
 
+def test_no_pool_is_larger_than_windows_allows(monkeypatch):
+    monkeypatch.setattr(workers, "core_count", lambda: 128)
+    with local_pool() as pool:
+        assert pool._max_workers == 61
+
+
 def pid_after_a_moment(_):
     time.sleep(0.02)
     return os.getpid()

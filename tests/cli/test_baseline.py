@@ -17,7 +17,8 @@ from scipy.io import wavfile
 
 import baseline
 from baseline.features import extractor
-from tests.baseline.releases import RATE, make_release, run_here, voice
+from tests.baseline.releases import RATE, cut_up, make_release, run_here, voice
+from tests.screening import sounds
 from tests.support import CURATOR
 
 FIRST_FORMAT = Path(__file__).parents[1] / "baseline" / "format-1.safetensors"  # a CNN with random weights
@@ -72,6 +73,18 @@ def test_a_releases_own_runner_gives_the_same_scores_without_curator_even_after_
     assert done.returncode == 0, done.stderr
     assert results(json.loads(done.stdout)) == results(trained)
     assert [path.name for path in (copy / "scores").iterdir()] == [Path(trained["folder"]).name]
+
+
+def test_two_runs_of_one_command_both_finish_beside_a_users_own_baseline_py(release, tmp_path):
+    (tmp_path / "baseline.py").write_text("raise SystemExit('my own script')")
+    options = ["--model", "ivector", "--features", "mfcc", "--seconds", "2", "--out", "scores", "--cache", "cache"]
+    command = [sys.executable, "-m", "curator", "baseline", release, *options]
+    runs = [subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) for _ in range(2)]
+    said = "".join(run.communicate()[1] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0], said
+    assert said.count("1 of 1 are kept") == 1
+    (folder,) = (tmp_path / "scores").iterdir()
+    assert len([*folder.glob("report.html"), *folder.glob("predictions/*.csv")]) == 2
 
 
 def is_alive(process):
@@ -141,6 +154,23 @@ def test_predict_agrees_with_the_report_and_goes_on_past_bad_files(curator, rele
     assert "3 items failed" in done.err
     reported = np.mean([list(map(float, row[3:])) for row in predictions_of(trained) if row[0] == "test/fr-3.wav"], 0)
     assert done.json()["probabilities"] == pytest.approx(dict(zip(["en", "es", "fr"], reported, strict=True)), abs=1e-3)
+
+
+@pytest.mark.parametrize("speak", [sounds.whisper, sounds.voiced])
+def test_predict_weighs_speech_alone(curator, trained, tmp_path, speak):
+    speech = sounds.pcm(speak(8))
+    hum = (3000 * np.sin(2 * np.pi * 900 * np.arange(20 * RATE) / RATE)).astype(np.int16)  # French, to this model
+    parts = {"speech": [speech], "mixed": [hum, speech, sounds.pcm(sounds.hiss(20))], "none": [hum]}
+    for name, sound in parts.items():
+        wavfile.write(tmp_path / f"{name}.wav", RATE, np.concatenate(sound))
+    done = curator(
+        "predict", trained["cells"][0]["saved_model"], *(tmp_path / f"{name}.wav" for name in parts), "--json"
+    )
+    alone, mixed, none = map(json.loads, done.out.splitlines())
+    assert mixed["probabilities"] == pytest.approx(alone["probabilities"], abs=0.03)
+    assert none["probabilities"] != pytest.approx(alone["probabilities"], abs=0.12)
+    assert (mixed["speech_seconds"], none["speech_seconds"]) == (pytest.approx(8, abs=1), 0)
+    assert re.findall(r"No speech was heard in .*?(\w+)\.wav", done.err) == ["none"]
 
 
 def test_predict_reads_other_formats_with_any_kind_of_model(curator, release, tmp_path):
@@ -222,3 +252,14 @@ def test_a_template_filled_in_for_whole_wavs_is_scored(curator, release, tmp_pat
     filled = [header, *([path, start, "en" if "/en" in path else "fr"] for path, start, _ in rows)]
     scores = score(curator, release, tmp_path, filled, "--all-splits").json()
     assert (scores["chunks"], scores["recall"]) == (15, {"en": 1, "es": 0, "fr": 1})
+
+
+def test_in_naming_a_recording_its_wavs_count_by_their_length(curator, tmp_path):
+    release = cut_up(make_release(tmp_path / "release", splits=("train", "dev", "test")), 0.5, 5, 0.5)
+    rows = [
+        [f"test/{code}-2-{start}.wav", code if start == "00.50" else "en"]
+        for code in ("en", "es", "fr")
+        for start in ("00.00", "00.50", "05.50")
+    ]
+    scores = score(curator, release, tmp_path, [["path", "prediction"], *rows]).json()
+    assert (scores["accuracy"], scores["recordings"]["accuracy"]) == (pytest.approx(5 / 9), 1)

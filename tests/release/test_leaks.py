@@ -34,6 +34,14 @@ def test_a_merge_across_splits_stops_export_until_it_is_settled_and_marks_the_sc
     assert mark.exists()
 
 
+def test_scores_of_a_leaking_release_are_marked_even_after_its_scores_folder_is_deleted(release, root, cli):
+    cli("people", "merge", someone_in(release, "train")["person"], someone_in(release, "test")["person"])
+    shutil.rmtree(release / "scores")
+    answers = "".join(f"{row['path']},{row['language']}\n" for row in manifest(release))
+    (root / "mine.csv").write_text("path,prediction\n" + answers)
+    assert "in more than one split" in cli("score", release, root / "mine.csv", "--json").json()["tainted"][0]
+
+
 def test_undoing_the_merge_clears_the_mark(release, cli):
     trained, tested = someone_in(release, "train"), someone_in(release, "test")
     (release / "scores/run").mkdir(parents=True)
