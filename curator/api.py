@@ -238,13 +238,13 @@ class Project:
 
     def merge(self, person: str, *others: str) -> None:
         """Record that the others are this same person."""
-        from curator.people import merge_people
+        from curator.people.changes import merge_people
 
         merge_people(self._open(), person, others, self._reporter)
 
     def unmerge(self, person: str) -> None:
         """Free this person, or else everyone who was merged into them."""
-        from curator.people import unmerge_person
+        from curator.people.changes import unmerge_person
 
         unmerge_person(self._open(), person)
 

@@ -11,7 +11,7 @@ from curator.text import counted
 @click.command()
 def listen() -> None:
     """Hear each pair of people who sound alike, and say whether they are one person or two."""
-    from curator.voice_pairs import VoicePairSession
+    from curator.people.listening import VoicePairSession
 
     session = VoicePairSession(open_project())
     if session.open is None:

@@ -62,7 +62,7 @@ def add(new_name: str) -> None:
 
     `curator add --person NAME` does this by itself for any other new name.
     """
-    from curator.people import add_person
+    from curator.people.changes import add_person
 
     say(f"{new_name} is {add_person(open_project(), new_name)}.")
     next_step("`curator add FILE --person NAME` adds their recordings.")
@@ -73,7 +73,7 @@ def add(new_name: str) -> None:
 @click.argument("new_name", metavar="NAME")
 def name(person: str, new_name: str) -> None:
     """Give a person a name. Their id stays the same, and the old name is free for someone else."""
-    from curator.people import rename_person
+    from curator.people.changes import rename_person
 
     say(f"{rename_person(open_project(), person, new_name)} is now called {new_name}.")
     next_step(_SEE_THE_LIST)
@@ -84,7 +84,7 @@ def name(person: str, new_name: str) -> None:
 @click.argument("others", metavar="OTHER...", nargs=-1, required=True)
 def merge(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
-    from curator.people import merge_people
+    from curator.people.changes import merge_people
 
     merged = merge_people(open_project(), person, others, TerminalReporter())
     say(f"They are {'now' if merged.changed else 'already'} one person, {merged.person}.")
@@ -101,7 +101,7 @@ def unmerge(person: str) -> None:
 
     Those who were merged into a freed person stay with them.
     """
-    from curator.people import unmerge_person
+    from curator.people.changes import unmerge_person
 
     freed = unmerge_person(open_project(), person)
     say(f"Separate again: {', '.join(freed)}.")
@@ -113,7 +113,7 @@ def unmerge(person: str) -> None:
 @click.argument("clips", metavar="CLIP...", nargs=-1, required=True)
 def assign(person: str, clips: tuple[str, ...]) -> None:
     """Say who speaks in these clips. A new name makes a new person."""
-    from curator.people import assign_clips
+    from curator.people.changes import assign_clips
 
     person_id = assign_clips(open_project(), person, clips, TerminalReporter())
     say(f"Assigned {counted(len(clips), 'clip')} to {person_id}.")

@@ -9,6 +9,7 @@ from textual.widgets import Footer
 
 from curator.audio.playback import Player, Run
 from curator.errors import CuratorError
+from curator.people.listening import Voice, VoicePairSession
 from curator.rules import spans
 from curator.rules.languages import language_name
 from curator.rules.spans import RATE, Span
@@ -18,7 +19,6 @@ from curator.tui.dialogs import Page, Question
 from curator.tui.keys import Key
 from curator.tui.lines import Lines, centred, spread, words, wrapped
 from curator.tui.sound_screen import SoundScreen
-from curator.voice_pairs import Voice, VoicePairSession
 
 DECIDE = (
     Key("v", {"v": "decide(True)"}, "One person: merge them", "one person"),

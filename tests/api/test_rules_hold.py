@@ -4,13 +4,20 @@ import copy
 import json
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from curator import CuratorError, Project
 from curator.audio import wav
@@ -42,10 +49,10 @@ def import_rows(project, auditor, rows, **options):
 class Ledger(RuleBasedStateMachine):
     """`said` is the test's own record of what each auditor said of each clip: (import, decision, cut, criteria)."""
 
-    def __init__(self, template, scratch):
+    def __init__(self, template, scratch, reached):
         super().__init__()
         self.project = Project(shutil.copytree(template, Path(tempfile.mkdtemp(dir=scratch)) / "project"))
-        self.said = defaultdict(list)
+        self.said, self.reached = defaultdict(list), reached
         for number, auditor in enumerate(AUDITORS, 1):
             for clip in self.project.clips():
                 self.said[clip.id, auditor].append((number, "valid", "", 1))
@@ -123,6 +130,12 @@ class Ledger(RuleBasedStateMachine):
             self.project.unmerge(other.merged_id)
             assert self.project.people() == before
 
+    @initialize(released=st.sampled_from([True, True, False]))
+    def begin(self, released):
+        self.back_up()
+        if released:
+            self.export()
+
     @rule()
     def export(self):
         with suppress(CuratorError):  # too few people, or a leak to settle
@@ -133,6 +146,7 @@ class Ledger(RuleBasedStateMachine):
                 span = round(row["start"] * RATE), round((row["start"] + row["seconds"]) * RATE)
                 assert not spans.subtract([span], approved[row["clip"]])
             assert verify(release.path).ok
+            self.reached["an export"] += 1
 
     @rule()
     def back_up(self):
@@ -144,6 +158,7 @@ class Ledger(RuleBasedStateMachine):
         backup, said = self.some(self.backups, pick)
         shutil.copyfile(backup, self.project.path / "catalog.db")
         self.said = copy.deepcopy(said)
+        self.reached["a restore after an export"] += bool(self.releases)
 
     @precondition(lambda self: len(self.living()) > 3)
     @rule(pick=picks)
@@ -158,6 +173,7 @@ class Ledger(RuleBasedStateMachine):
             gone = [row for row in rows if row not in left]
             assert all(row["clip"] in self.withdrawn_clips or row["person"] in ids for row in gone)
             self.releases[path] = left
+            self.reached["a withdrawal from a release"] += bool(gone)
 
     @staticmethod
     def rows(release):
@@ -191,6 +207,7 @@ class Ledger(RuleBasedStateMachine):
             sides = {(whose[row["clip"]], row["split"]) for row in rows if row["clip"] in whose}
             if len(sides) > len(dict(sides)):
                 assert not verify(path).ok
+                self.reached["a leak"] += 1
 
     @invariant()
     def nothing_is_left_of_the_withdrawn(self):
@@ -208,4 +225,6 @@ def test_the_rules_hold_after_any_sequence(root, tmp_path):
     quick = settings(
         max_examples=12, stateful_step_count=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
     )
-    run_state_machine_as_test(lambda: Ledger(root, tmp_path), settings=quick)
+    reached = Counter()
+    run_state_machine_as_test(lambda: Ledger(root, tmp_path, reached), settings=quick)
+    assert set(+reached) == {"an export", "a leak", "a withdrawal from a release", "a restore after an export"}

@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 
-from curator.people import merge_people
+from curator.people.changes import merge_people
 from curator.project import ProjectFolder
 from curator.release.verify import check_files
 from curator.rules.spans import RATE

@@ -3,7 +3,7 @@ import numpy as np
 from curator.project import ProjectFolder
 from curator.tui.app import ListeningApp
 from curator.tui.voices_screen import VoicesScreen
-from curator.voice_pairs import VoicePairSession
+from curator.people.listening import VoicePairSession
 from tests.review.fakes import clip_row, connected_player, screened_clip
 from tests.support import noise, put_voice
 from tests.tui.driver import in_event_loop, using

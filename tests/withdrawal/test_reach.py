@@ -12,7 +12,7 @@ import pytest
 
 from baseline.cache import Cache
 from curator.errors import CuratorError
-from curator.people import merge_people
+from curator.people.changes import merge_people
 from curator.project import BACKUP_LOCK, ProjectFolder
 from curator.review.packets.packing import pack
 from curator.review.packets.reading import clips_in_packet

@@ -8,7 +8,7 @@ from curator.audio.excerpts import Recording
 from curator.catalog import Transaction, clips, people
 from curator.catalog.voices import PrintedClip
 from curator.errors import CuratorError
-from curator.people import merge_people, unmerge_person
+from curator.people.changes import merge_people, unmerge_person
 from curator.project import ProjectFolder
 from curator.rules.records import Clip
 from curator.rules.spans import Span
