@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, true, update
 
 from curator import timestamps
 from curator.catalog.schema.review import imports, signatures, verdicts
+from curator.rules.verdicts import DRAFT
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ def begin_import(db: Connection, auditor: str, file_sha256: str | None, saved_at
 def read_imports(db: Connection) -> list[Import]:
     """Return them oldest first."""
     verdict_counts, signature_counts = (
-        dict(db.execute(select(table.c.import_id, func.count()).group_by(table.c.import_id)).all())
-        for table in (verdicts, signatures)
+        dict(db.execute(select(table.c.import_id, func.count()).where(counted).group_by(table.c.import_id)).all())
+        for table, counted in ((verdicts, verdicts.c.origin != DRAFT), (signatures, true()))
     )
     return [
         Import(**row, verdicts=verdict_counts.get(row["id"], 0), signatures=signature_counts.get(row["id"], 0))

@@ -13,14 +13,15 @@ from curator.catalog.schema.review import drafts, verdicts
 from curator.catalog.schema.screening import screenings
 from curator.catalog.schema.search import search_hits, searches
 from curator.catalog.screenings import OF_PRESENT_AUDIO
-from curator.catalog.states import verdict_of_row
+from curator.catalog.states import read_arrivals
 from curator.rules.consensus import State
-from curator.rules.verdicts import Decision, Rubric, Verdict, standing
+from curator.rules.verdicts import DRAFT, Decision, Rubric, Verdict, standing
+
+_ANSWERS = verdicts.c.origin != DRAFT
 
 
 def own_history(db: Connection, clip_id: str, auditor: str) -> list[Verdict]:
-    rows = db.execute(select(verdicts).filter_by(clip_id=clip_id, auditor=auditor).order_by(verdicts.c.id))
-    return [verdict_of_row(row) for row in rows]
+    return [arrival.verdict for arrival in read_arrivals(db, clip_id=clip_id, auditor=auditor)]
 
 
 def own_answers(db: Connection, auditor: str, rubric: Rubric) -> dict[str, Verdict]:
@@ -28,7 +29,7 @@ def own_answers(db: Connection, auditor: str, rubric: Rubric) -> dict[str, Verdi
     columns = verdicts.c["clip_id", "decision", "language", "audio_sha256", "undoes", "revised", "uid", "given_at"]
     as_text = (type_coerce(column, Text) for column in verdicts.c["rubric", "failed"])
     current = (clips.c.id == verdicts.c.clip_id) & (clips.c.sha256 == verdicts.c.audio_sha256)
-    query = select(*columns, *as_text).join(clips, current).where(verdicts.c.auditor == auditor)
+    query = select(*columns, *as_text).join(clips, current).where(verdicts.c.auditor == auditor, _ANSWERS)
     parsed, names = cache(json.loads), columns.keys()
     histories: dict[str, list[Verdict]] = defaultdict(list)
     for *plain, seen_rubric, failed in db.execute(query.order_by(verdicts.c.id)).all():
@@ -44,7 +45,7 @@ def waiting(db: Connection, auditor: str) -> dict[str, bool]:
 
     Any row counts, even one undone or reopened by new criteria: which verdicts survive depends on what they said.
     """
-    answered = exists().where(verdicts.c.clip_id == clips.c.id, verdicts.c.auditor != auditor)
+    answered = exists().where(verdicts.c.clip_id == clips.c.id, verdicts.c.auditor != auditor, _ANSWERS)
     return dict(db.execute(select(clips.c.id, answered).where(clips.c.state == State.PENDING)).all())
 
 

@@ -1,11 +1,11 @@
 """Store each clip's state, in the transaction that changed it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, select, update
 
 from curator.catalog.schema.corpus import clips, project
 from curator.catalog.schema.review import signatures, verdicts
@@ -17,8 +17,12 @@ Chains = dict[str, list[Verdict]]
 _AS_SIGNED = signatures.c.signed_at, signatures.c.id  # a returned file may come late
 
 
-def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[str, Any]:
-    stored = row._mapping
+class Arrival(NamedTuple):
+    recorded_at: str  # empty where the catalog of that time did not keep it
+    verdict: Verdict
+
+
+def _arguments(stored: Mapping[Any, Any], record: type[Verdict] | type[Signature]) -> dict[str, Any]:
     arguments = {field.name: stored[field.name] for field in fields(record)}
     for name in arguments.keys() & {"excluded", "heard", "proposed", "sampled"}:
         if arguments[name] is not None:
@@ -26,10 +30,15 @@ def _arguments(row: Row[Any], record: type[Verdict] | type[Signature]) -> dict[s
     return arguments
 
 
-def verdict_of_row(row: Row[Any]) -> Verdict:
-    arguments = _arguments(row, Verdict)
-    arguments.update(decision=Decision(row.decision), failed=tuple(row.failed), inherited=tuple(row.inherited))
-    return Verdict(**arguments)
+def _verdict(stored: Mapping[Any, Any]) -> Verdict:
+    arguments = _arguments(stored, Verdict) | {name: tuple(stored[name]) for name in ("failed", "inherited")}
+    return Verdict(**arguments | {"decision": Decision(stored["decision"])})
+
+
+def read_arrivals(db: Connection, **where: str) -> list[Arrival]:
+    """Return the verdicts with these values, in the order in which they reached the catalog."""
+    rows = db.execute(select(verdicts).filter_by(**where).order_by(verdicts.c.id)).mappings()
+    return [Arrival(row["recorded_at"] or "", _verdict(row)) for row in rows]
 
 
 def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, Chains]:
@@ -40,14 +49,14 @@ def standing_verdicts(db: Connection, clip_id: str | None = None) -> dict[str, C
     query = select(verdicts, clips.c.sha256).join(clips).order_by(verdicts.c.id)
     histories: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
     for row in db.execute(query.where(clips.c.id == clip_id) if clip_id else query):
-        histories[row.clip_id, row.sha256].append(verdict_of_row(row))
+        histories[row.clip_id, row.sha256].append(_verdict(row._mapping))
     rubric = db.execute(select(project.c.rubric)).scalar_one()
     return {clip: standing(history, sha256, rubric) for (clip, sha256), history in histories.items()}
 
 
 def signatures_on(db: Connection, clip_id: str) -> list[Signature]:
     rows = db.execute(select(signatures).where(signatures.c.clip_id == clip_id).order_by(*_AS_SIGNED))
-    return [Signature(**_arguments(row, Signature)) for row in rows]
+    return [Signature(**_arguments(row._mapping, Signature)) for row in rows]
 
 
 def restate(db: Connection, clip_ids: Iterable[str]) -> None:

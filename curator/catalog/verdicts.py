@@ -1,9 +1,12 @@
 """Append verdicts and signatures, and take back those that were recorded by mistake."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
@@ -12,11 +15,9 @@ from curator import timestamps
 from curator.catalog.auditors import refuse_stranger
 from curator.catalog.schema.corpus import project
 from curator.catalog.schema.review import drafts, signatures, verdicts
-from curator.catalog.states import restate, verdict_of_row
+from curator.catalog.states import Arrival, read_arrivals, restate
 from curator.rules.consensus import Signature
-from curator.rules.verdicts import Verdict, standing, would_revise
-
-Arrival = tuple[str, Verdict]  # when it reached the catalog
+from curator.rules.verdicts import Rubric, Verdict, standing, would_revise
 
 
 def record_verdicts(db: Connection, given: Iterable[Verdict], import_id: int | None = None) -> int:
@@ -29,9 +30,9 @@ def record_verdicts(db: Connection, given: Iterable[Verdict], import_id: int | N
     added, now = 0, timestamps.now()
     rubric = db.execute(select(project.c.rubric)).scalar_one()
     for clip_id, arrived in by_clip.items():
-        before = [(row.recorded_at or "", verdict_of_row(row)) for row in _stored(db, clip_id)]
+        revisions = _revisions(arrived, read_arrivals(db, clip_id=clip_id), rubric)
         rows = [
-            asdict(verdict) | {"revised": _revises(verdict, before, rubric), "recorded_at": now, "import_id": import_id}
+            asdict(verdict) | {"revised": verdict.uid in revisions, "recorded_at": now, "import_id": import_id}
             for verdict in arrived
         ]
         added += db.execute(insert(verdicts).on_conflict_do_nothing(index_elements=["uid"]), rows).rowcount
@@ -39,14 +40,20 @@ def record_verdicts(db: Connection, given: Iterable[Verdict], import_id: int | N
     return added
 
 
-def _stored(db: Connection, clip_id: str) -> Sequence[Any]:
-    return db.execute(select(verdicts).filter_by(clip_id=clip_id).order_by(verdicts.c.id)).all()
+def _revisions(arrived: Iterable[Verdict], before: Sequence[Arrival], rubric: Rubric) -> set[str]:
+    """Return the uids of those that revise a verdict which their author could by then compare with another's.
 
+    A packet's verdict goes by when it was given, so that a file that comes late is no revision.
+    """
 
-def _revises(verdict: Verdict, before: Iterable[Arrival], rubric: Mapping[str, int]) -> bool:
-    """A packet's verdict goes by when it was given, so that a file that comes late is no revision."""
-    seen = (other for arrived, other in before if verdict.origin != "packet" or arrived < verdict.given_at)
-    return would_revise(standing(seen, verdict.audio_sha256, rubric), verdict.auditor)
+    @cache
+    def revises(auditor: str, audio_sha256: str, seen: int) -> bool:
+        return would_revise(standing((each.verdict for each in before[:seen]), audio_sha256, rubric), auditor)
+
+    def seen_by(verdict: Verdict) -> int:
+        return bisect_left(before, verdict.given_at, key=itemgetter(0)) if verdict.from_packet else len(before)
+
+    return {verdict.uid for verdict in arrived if revises(verdict.auditor, verdict.audio_sha256, seen_by(verdict))}
 
 
 def known_uids(db: Connection, auditor: str) -> set[str]:
@@ -55,11 +62,14 @@ def known_uids(db: Connection, auditor: str) -> set[str]:
     return set(db.scalars(of_verdicts.union(select(signatures.c.uid).filter_by(signer=auditor))))
 
 
-def record_signature(db: Connection, clip_id: str, signature: Signature, import_id: int | None = None) -> None:
-    refuse_stranger(db, signature.signer)
-    row = {"clip_id": clip_id, "import_id": import_id, **asdict(signature)}
-    db.execute(insert(signatures).values(row).on_conflict_do_nothing(index_elements=["uid"]))
-    restate(db, [clip_id])
+def record_signatures(db: Connection, given: Sequence[tuple[str, Signature]], import_id: int | None = None) -> None:
+    """Append each signature whose uid is new to its clip, and restate the clips."""
+    for signer in {signature.signer for _, signature in given}:
+        refuse_stranger(db, signer)
+    for clip_id, signature in given:
+        row = {"clip_id": clip_id, "import_id": import_id, **asdict(signature)}
+        db.execute(insert(signatures).on_conflict_do_nothing(index_elements=["uid"]), row)
+    restate(db, {clip_id for clip_id, _ in given})
 
 
 def delete_import(db: Connection, import_id: int) -> set[str]:
@@ -88,10 +98,16 @@ def _clear_false_revisions(db: Connection, clip_ids: Collection[str]) -> None:
     rubric = db.execute(select(project.c.rubric)).scalar_one()
     for clip_id in clip_ids:
         before: list[Arrival] = []
-        for row in _stored(db, clip_id):
-            verdict = verdict_of_row(row)
-            if verdict.revised and not _revises(verdict, before, rubric):
-                verdict = replace(verdict, revised=False)
+        arrivals = read_arrivals(db, clip_id=clip_id)
+        for _, group in groupby(arrivals, lambda each: each.recorded_at or each.verdict.uid):
+            together = list(group)
+            recorded_at, arrived = together[0].recorded_at, [arrival.verdict for arrival in together]
+            marked = {verdict.uid for verdict in arrived if verdict.revised}
+            false = marked - _revisions(arrived, before, rubric) if marked else set()
+            for uid in false:
+                row = db.execute(select(verdicts).filter_by(uid=uid)).mappings().one()
                 # A trigger forbids updates, so that nothing else rewrites a verdict.
-                db.execute(insert(verdicts).prefix_with("OR REPLACE"), {**row._mapping, "revised": False})
-            before.append((row.recorded_at or "", verdict))
+                db.execute(insert(verdicts).prefix_with("OR REPLACE"), {**row, "revised": False})
+            before += (
+                Arrival(recorded_at, replace(each, revised=False) if each.uid in false else each) for each in arrived
+            )

@@ -107,6 +107,10 @@ def adjudicate(
         say("No clip is in dispute.")
     elif listing:
         _print_disputes(disputes)
+        if short := sum(dispute.too_short for dispute in disputes):
+            say(
+                f"{counted(short, 'clip keeps', 'clips keep')} too little to be accepted. {adjudication.WHEN_TOO_SHORT}"
+            )
         next_step(f"`curator adjudicate --as {shlex.quote(signer)}` plays them.")
         return
     else:
@@ -125,6 +129,8 @@ def _print_disputes(disputes: "list[Dispute]") -> None:
             excluded = describe_cuts(side, info.samples)
             details = "; ".join(filter(None, [", ".join(side.failed), side.note, *excluded, "revised" * side.revised]))
             rows.append([info.id, info.name, side.auditor, side.decision, side.language, details])
+        if all(side.decision == "valid" for side in dispute.sides):
+            rows.append([info.id, info.name, None, "disputed", None, dispute.cause])
         for each in dispute.signatures.values():
             ruling = "signed accept" if each.accept else "signed reject"
             rows.append([info.id, info.name, each.signer, ruling, each.language, each.reason])

@@ -50,7 +50,7 @@ def render_import(imported: "Imported") -> None:
     say("; ".join([f"Recorded {counted(imported.new, 'verdict')}{signed} by {imported.auditor}", *remarks]) + ".")
     if imported.outdated:
         say(
-            f"Passed over {counted(imported.outdated, 'row')} older than the criteria, the audio or a later table. "
+            f"Passed over {counted(imported.outdated, 'row')} older than the criteria, the audio or a later answer. "
             "If those clips were judged again, import it with --rejudged."
         )
     if imported.older_criteria:
@@ -78,11 +78,12 @@ def list_command(as_json: bool) -> None:
                 each.id,
                 each.imported_at[:16],
                 "retracted" if each.retracted_at else each.verdicts,
+                each.signatures or None,
                 each.auditor,
             ]
             for each in found
         ]
-        print_table(["import", "when (UTC)", "verdicts", "by"], rows)
+        print_table(["import", "when (UTC)", "verdicts", "signatures", "by"], rows)
     next_step("`curator verdicts retract IMPORT` takes one back.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.catalog import clips, review
 from curator.catalog.states import signatures_on, standing_verdicts
-from curator.catalog.verdicts import record_signature
+from curator.catalog.verdicts import record_signatures
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import Marks, ReviewClip
@@ -18,6 +18,8 @@ from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Decision, Verdict, latest
 from curator.text import clock
 
+WHEN_TOO_SHORT = "Sign to reject, have the auditors restore cuts (r in `curator review`), or lower `min_seconds`."
+
 
 @dataclass(frozen=True)
 class Dispute:
@@ -27,10 +29,13 @@ class Dispute:
     involved: set[str]  # everyone who has decided on it, now or before
     signatures: dict[str, Signature]  # each signer's last, on these very verdicts
     cause: str
+    too_short: bool  # so that no signature can accept it
 
-    @property
-    def excluded(self) -> list[Span]:
-        return spans.union(span for side in self.sides for span in side.excluded)
+    def cut_for(self, signer: str) -> list[Span]:
+        """Return what this signer can't restore: the cuts of every verdict, and of the others' signatures."""
+        others = [each for each in self.signatures.values() if each.accept and each.signer != signer]
+        opinions: list[Verdict | Signature] = [*self.sides, *others]
+        return spans.union(span for opinion in opinions for span in opinion.excluded)
 
     @property
     def plain_language(self) -> str | None:
@@ -85,16 +90,18 @@ def read_dispute(project: ProjectFolder, clip_id: str) -> Dispute | None:
     name = dispute_id(chains)
     involved = {auditor for auditor, chain in chains.items() if any(verdict.decided for verdict in chain)}
     current = {signature.signer: signature for signature in signatures if signature.dispute == name}
-    return Dispute(name, clip, sides, involved, current, _cause(sides, clip, project.settings.review.min_seconds))
+    kept = kept_seconds([span for side in sides for span in side.excluded], clip.info.samples)
+    floor = project.settings.review.min_seconds
+    return Dispute(name, clip, sides, involved, current, _cause(sides, kept, floor), kept < floor)
 
 
-def _cause(sides: Sequence[Verdict], clip: ReviewClip, min_seconds: float) -> str:
+def _cause(sides: Sequence[Verdict], kept: float, min_seconds: float) -> str:
     if any(side.decision is Decision.INVALID for side in sides):
         return "the verdicts differ"
     if len({side.language for side in sides}) > 1:
         return "the languages differ"
-    if kept_seconds([span for side in sides for span in side.excluded], clip.info.samples) < min_seconds:
-        return f"under {clock(min_seconds)} is left that all approved"
+    if kept < min_seconds:
+        return f"all say valid, but only {clock(kept)} is left and a clip needs {clock(min_seconds)}"
     return "a verdict was revised after both had decided"
 
 
@@ -103,12 +110,15 @@ def kept_seconds(excluded: Sequence[Span], samples: int) -> float:
 
 
 def refuse_unacceptable(
-    project: ProjectFolder, dispute: Dispute, language: str | None, excluded: Sequence[Span]
+    project: ProjectFolder, dispute: Dispute, signer: str, language: str | None, excluded: Sequence[Span]
 ) -> None:
-    kept, floor = kept_seconds([*dispute.excluded, *excluded], dispute.clip.info.samples), project.settings.review
+    kept, floor = (
+        kept_seconds([*dispute.cut_for(signer), *excluded], dispute.clip.info.samples),
+        project.settings.review,
+    )
     if kept < floor.min_seconds:
         cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
-        raise CuratorError(cause, "Reject it, or have cuts restored in `curator review`.")
+        raise CuratorError(cause, WHEN_TOO_SHORT)
     if language is None:
         raise CuratorError("The auditors named different languages.", "Choose one with --language, or l on the screen.")
 
@@ -120,14 +130,19 @@ def sign(
     accept: bool,
     reason: str,
     language: str | None = None,
-    excluded: Sequence[Span] = (),
+    excluded: Sequence[Span] | None = None,
 ) -> Signed:
-    """Record a decision on the dispute as the signer saw it. `excluded` is cut besides what the auditors cut."""
+    """Record a decision on the dispute as the signer saw it.
+
+    `excluded` is cut besides what the others cut. Without it, the cuts of the signer's last signature stand.
+    """
     info, signer, language = dispute.clip.info, admit_auditor(project, signer), language or dispute.plain_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
+    if excluded is None:
+        excluded = dispute.signatures[signer].excluded if signer in dispute.signatures else ()
     if accept:
-        refuse_unacceptable(project, dispute, language, excluded)
+        refuse_unacceptable(project, dispute, signer, language, excluded)
     signature = Signature(
         signer=signer,
         accept=accept,
@@ -140,7 +155,7 @@ def sign(
         refuse_if_replaced(db, info)
         if dispute_id(standing_verdicts(db, info.id).get(info.id, {})) != dispute.id:
             raise CuratorError("A verdict changed while you listened.", "Run `curator adjudicate` again.")
-        record_signature(db, info.id, signature)
+        record_signatures(db, [(info.id, signature)])
         state = clips.get_clip(db, info.id).state
     others = tuple(side.auditor for side in dispute.sides if side.auditor != signer)
     return Signed(state, others if state == State.DISPUTED else ())

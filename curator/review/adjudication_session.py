@@ -41,17 +41,18 @@ class AdjudicationSession:
     def set_cuts(self, what: str, changed: Cuts) -> None:
         assert self.open and self.dispute
         excluded = cuts.excluded(changed)
-        if spans.subtract(self.dispute.excluded, excluded):
-            raise CuratorError("What an auditor cut stays cut.", "They can restore it in `curator review`, with r.")
+        if spans.subtract(self.dispute.cut_for(self.signer), excluded):
+            hint = "An auditor can restore their own cut in `curator review`, with r."
+            raise CuratorError("What an auditor or another signer cut stays cut.", hint)
         self.open = replace(self.open, cuts=changed, marks=self.open.marks.model_copy(update={"excluded": excluded}))
 
     def reset_cuts(self) -> None:
         assert self.open
-        self.set_cuts("the clearing", _auditors_cuts(self.dispute, self.open.presentation.cuts))
+        self.set_cuts("the clearing", _fixed_cuts(self.dispute, self.signer, self.open.presentation.cuts))
 
     def check_acceptable(self) -> None:
         assert self.dispute
-        refuse_unacceptable(self.project, self.dispute, *self._ruling)
+        refuse_unacceptable(self.project, self.dispute, self.signer, *self._ruling)
 
     def sign(self, accept: bool, reason: str) -> Signed:
         assert self.dispute
@@ -62,29 +63,31 @@ class AdjudicationSession:
 
     @property
     def _ruling(self) -> tuple[str | None, list[Span]]:
-        """The language, and what the signer cuts beyond what the auditors did."""
+        """The language, and what the signer cuts beyond what the others did."""
         assert self.open and self.dispute
-        return self.open.marks.language or None, spans.subtract(self.open.marks.excluded, self.dispute.excluded)
+        marks = self.open.marks
+        return marks.language or None, spans.subtract(marks.excluded, self.dispute.cut_for(self.signer))
 
     def _opened(self, dispute: Dispute) -> OpenClip:
         """A signature that rests on another's starts from the same language and cuts."""
         signatures, clip, samples = dispute.signatures, dispute.clip, dispute.clip.info.samples
         draft = signatures.get(self.signer) or next((each for each in signatures.values() if each.accept), None)
         language = draft.language if draft and draft.accept else dispute.plain_language
-        excluded = tuple(spans.union([*dispute.excluded, *(draft.excluded if draft else ())]))
+        excluded = tuple(spans.union([*dispute.cut_for(self.signer), *(draft.excluded if draft else ())]))
         # The audition is the auditors' own, so that the signer hears what they heard.
         proposed = next((side.proposed for side in dispute.sides if side.proposed is not None), None)
         shown = present(samples, clip.info.sha256, clip.screening, proposed)
-        listed = cuts.add(_auditors_cuts(dispute, shown.cuts), excluded)
+        listed = cuts.add(_fixed_cuts(dispute, self.signer, shown.cuts), excluded)
         marks = Marks(language=language or "", excluded=excluded)
         return OpenClip(clip, shown, marks, listed, audio_fault=clip.recording.fault())
 
 
-def _auditors_cuts(dispute: Dispute | None, proposed: Cuts) -> Cuts:
+def _fixed_cuts(dispute: Dispute | None, signer: str, proposed: Cuts) -> Cuts:
     assert dispute
 
     def named(cut: Cut) -> Cut:
         by = [side.auditor for side in dispute.sides if any(map(cut.overlaps, side.excluded))]
+        by = by or [each.signer for each in dispute.signatures.values() if any(map(cut.overlaps, each.excluded))]
         return replace(cut, reason=f"cut by {' and '.join(by)}") if cut.reason == cuts.OWN else cut
 
-    return tuple(map(named, cuts.listed(dispute.excluded, proposed)))
+    return tuple(map(named, cuts.listed(dispute.cut_for(signer), proposed)))

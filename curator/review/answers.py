@@ -11,12 +11,12 @@ from curator.review.verdict_table import Answer
 from curator.rules import spans
 from curator.rules.spans import Span
 from curator.rules.verdicts import Rubric, Verdict, completed, standing
-from curator.screening.stored import pin_proposal, read_screening
+from curator.screening.stored import read_screening
 
 
 class PassedOver(Enum):
     KNOWN = auto()
-    OUTDATED = auto()  # it is older than the criteria, the audio or another table
+    OUTDATED = auto()  # it is older than the criteria, the audio or another answer
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class TableImport:
         last_row = next((verdict for verdict in reversed(history) if verdict.from_table), None)
         last = standing(history, audio, self.rubric).get(self.auditor, [None])[-1]
         verdict = following(self._verdict(db, answer, last_row), last)
-        if last and _content(list(completed([*history, verdict], audio))[-1]) == _content(last):
+        *said, whole = completed([*history, verdict], audio)
+        if last and _content(whole) == _content(last):
             return PassedOver.KNOWN
         if self.rejudged:
             return verdict
@@ -42,8 +43,15 @@ class TableImport:
             return PassedOver.OUTDATED if _repeats_a_reopened_verdict(verdict, history) else verdict
         if last_row and last_row.uid != last.uid and _same_row(verdict, last_row, answer):
             return PassedOver.KNOWN  # it must not undo what its author has since done on the screen
-        is_older = last_row and self.saved_at < self.file_dates.get(last_row.uid, "")
-        return PassedOver.OUTDATED if is_older else verdict
+        if last_row and self.saved_at < self.file_dates.get(last_row.uid, ""):
+            return PassedOver.OUTDATED
+        overturns = last.decided and (
+            whole.decision is not last.decision or spans.subtract(last.excluded, whole.excluded)
+        )
+        # A row that merely repeated a verdict is not on record, so it is known again by that verdict.
+        repeats = not last_row and any(each.decision is whole.decision is not last.decision for each in said)
+        is_older = last.origin == "screen" and self.saved_at < last.given_at
+        return PassedOver.OUTDATED if overturns and (repeats or is_older) else verdict
 
     def _verdict(self, db: Transaction, answer: Answer, last_row: Verdict | None) -> Verdict:
         clip = answer.clip
@@ -57,7 +65,7 @@ class TableImport:
             excluded += last_row.excluded  # a table without the column lifts nothing
         if stored := review.draft_of(db, clip.id, self.auditor, clip.sha256 or ""):
             draft = Marks.model_validate_json(stored)
-            excluded += draft.changes(clip.samples)[0] if keep is None else ()
+            excluded += draft.changes(clip.samples)[0] if answer.keep is None else ()
             language = language or (draft.language if draft.language != clip.claimed_language else None)
         return Verdict(
             clip_id=clip.id,
@@ -84,7 +92,6 @@ def _proposal(db: Transaction, clip_id: str, last_row: Verdict | None) -> tuple[
         raise CuratorError(
             f"{clip_id} has no proposal to keep.", "Run `curator screen`, mend what it names, and import again."
         )
-    pin_proposal(db, clip_id, screening)
     return tuple(screening.kept_spans)
 
 

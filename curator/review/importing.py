@@ -14,7 +14,10 @@ from curator.review.packets.importing import import_returned
 from curator.review.packets.reading import is_packet
 from curator.review.packets.returned import is_json, returned_path
 from curator.review.verdict_table import VerdictTable, read_answers, read_rows
-from curator.rules.verdicts import Verdict
+from curator.rules.consensus import approved_by
+from curator.rules.verdicts import Decision, Verdict
+from curator.screening.stored import pin_proposal, read_screening
+from curator.text import clock, counted
 
 
 def import_verdicts(
@@ -52,10 +55,12 @@ def record_table(
     reporter: Reporter = SILENT,
 ) -> Imported:
     """Record the answers that were read from this file and that say something new."""
-    if proposed := [answer.clip.id for answer in table.answers if answer.keeps_proposal]:
+    # All the rows or none, or which clips are screened would tell the other auditor which were found valid.
+    keeps_proposals = any(answer.keeps_proposal for answer in table.answers)
+    if keeps_proposals:
         from curator.screening.stage import screen
 
-        screen(project, proposed, reporter=reporter)
+        screen(project, [answer.clip.id for answer in table.answers], reporter=reporter)
     file = ImportedFile.at(path)
     with project.changing() as db:
         origin, dates = "scripted" if scripted else "table", imports.file_dates(db, auditor)
@@ -64,12 +69,24 @@ def record_table(
             now = clips.clip_with_audio(db, answer.clip.id)
             if now is None or now.sha256 != answer.clip.sha256:
                 raise CuratorError(f"{answer.clip.name} was withdrawn or replaced just now.", "Run this again.")
+            if keeps_proposals and (screening := read_screening(db, answer.clip.id)):
+                pin_proposal(db, answer.clip.id, screening)
         outcomes = [sheet.verdict_for(db, answer) for answer in table.answers]
         new = [outcome for outcome in outcomes if isinstance(outcome, Verdict)]
         passed_over = Counter(outcome for outcome in outcomes if isinstance(outcome, PassedOver))
         twins = {each.auditor for each in imports.read_imports(db) if file.is_that_of(each)} - {auditor}
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
         verdicts.record_verdicts(db, new, import_id)
+    samples, floor = (
+        {answer.clip.id: answer.clip.samples for answer in table.answers},
+        project.settings.review.min_seconds,
+    )
+    valid = (verdict for verdict in new if verdict.decision is Decision.VALID)
+    if short := sum(not approved_by([verdict], samples[verdict.clip_id], floor) for verdict in valid):
+        reporter.note(
+            f"{counted(short, 'valid clip keeps', 'valid clips keep')} under {clock(floor)}, too little to accept. "
+            "Keep more, say invalid, or lower `min_seconds` in curator.toml."
+        )
     return Imported(
         auditor,
         import_id,

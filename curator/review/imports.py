@@ -18,7 +18,7 @@ class Imported:
     new: int = 0
     signatures: int = 0
     known: int = 0
-    outdated: int = 0  # rows that are older than the criteria, the audio or another table
+    outdated: int = 0  # rows that are older than the criteria, the audio or another answer
     blank: int = 0
     withdrawn: int = 0
     older_criteria: bool = False  # a packet was made before the criteria changed

@@ -64,20 +64,22 @@ def decide(
     counted, cuts = [verdict for chain in decided for verdict in chain], [chain[-1] for chain in decided if chain]
     languages = {verdict.language for verdict in counted}
     unanimous = all(verdict.decision is Decision.VALID for verdict in counted) and len(languages) == 1
-    if unanimous and len(independent(chains)) >= 2 and (approved := _approved(cuts, samples, min_seconds)):
+    if unanimous and len(independent(chains)) >= 2 and (approved := approved_by(cuts, samples, min_seconds)):
         return Outcome(State.ACCEPTED, languages.pop(), approved)
 
     dispute = dispute_id(chains)
     deciders = {verdict.auditor for verdict in counted}
-    ruling = _ruling([signature for signature in signatures if signature.dispute == dispute], set(present), deciders)
+    signed = [signature for signature in signatures if signature.dispute == dispute]
+    ruling = _ruling(signed, set(present), deciders)
     if ruling and not ruling[0].accept:
         return Outcome(State.REJECTED, adjudicated=True)
-    if ruling and (approved := _approved([*present.values(), *ruling], samples, min_seconds)):
+    accepting = [last for last in {signature.signer: signature for signature in signed}.values() if last.accept]
+    if ruling and (approved := approved_by([*present.values(), *accepting], samples, min_seconds)):
         return Outcome(State.ACCEPTED, ruling[0].language, approved, adjudicated=True)
     return Outcome(State.DISPUTED)
 
 
-def _approved(opinions: Iterable[Verdict | Signature], samples: int, min_seconds: float) -> tuple[Span, ...]:
+def approved_by(opinions: Iterable[Verdict | Signature], samples: int, min_seconds: float) -> tuple[Span, ...]:
     """Return what nobody excluded, or nothing when that is under the floor."""
     kept = spans.complement([span for opinion in opinions for span in opinion.excluded], samples)
     return tuple(kept) if spans.total_samples(kept) >= min_seconds * RATE else ()

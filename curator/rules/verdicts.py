@@ -1,4 +1,4 @@
-"""What an auditor said, and which of those sayings still count."""
+"""An auditor's verdicts, and which of them still count."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,10 @@ from enum import StrEnum
 from uuid import uuid4
 
 from curator import timestamps
-from curator.rules.spans import Span, union
+from curator.rules.spans import Span, intersect, union
 
 Rubric = Mapping[str, int]  # criterion id to version
+DRAFT = "draft"  # the origin of cuts that came back from a packet with no decision on their clip
 
 
 class Decision(StrEnum):
@@ -34,7 +35,7 @@ class Verdict:
     note: str = ""
     undoes: str | None = None  # the uid that an undo takes back
     revised: bool = False  # given once two had decided; the catalog sets it
-    origin: str = "screen"  # or table, packet, scripted
+    origin: str = "screen"  # or table, scripted, packet, draft
     assisted: bool | None = None  # whether the machine's hints were shown; None where we can't know
     heard: tuple[Span, ...] = ()
     seconds_taken: float | None = None
@@ -48,6 +49,10 @@ class Verdict:
     @property
     def from_table(self) -> bool:
         return self.origin in ("table", "scripted")
+
+    @property
+    def from_packet(self) -> bool:
+        return self.origin in ("packet", DRAFT)
 
 
 def survives(verdict: Verdict, rubric: Rubric) -> bool:
@@ -66,6 +71,8 @@ def standing(history: Iterable[Verdict], audio_sha256: str, rubric: Rubric) -> d
     """
     chains: dict[str, list[Verdict]] = {}
     for verdict in completed(history, audio_sha256):
+        if verdict.origin == DRAFT:
+            continue
         chain = chains.get(verdict.auditor, [])
         # A row may be imported before or after its author's packet returns. Either way, both must count.
         after_packet = verdict.from_table and bool(chain) and chain[0].decided and chain[0].origin == "packet"
@@ -79,29 +86,48 @@ def standing(history: Iterable[Verdict], audio_sha256: str, rubric: Rubric) -> d
 
 
 def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict]:
-    """Yield the verdicts on this audio that were not undone, by date, with what table rows left unsaid filled in."""
-    verdicts = sorted(history, key=lambda verdict: verdict.given_at)
-    undone = {(verdict.auditor, verdict.undoes) for verdict in verdicts}
+    """Yield the verdicts on this audio that were not undone, by date. The history is in order of arrival.
+
+    Each is given what it left unsaid, and those earlier cuts of its author's that it can't lift.
+    """
+    arrived = list(history)
+    arrival = {verdict.uid: place for place, verdict in enumerate(arrived)}
+    undone = {(verdict.auditor, verdict.undoes) for verdict in arrived}
     languages: dict[str, str] = {}
-    cuts: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
-    for verdict in verdicts:
-        auditor = verdict.auditor
-        if (
-            verdict.decision is Decision.UNDO
-            or (auditor, verdict.uid) in undone
-            or verdict.audio_sha256 != audio_sha256
-        ):
+    stated: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
+    unlifted: dict[str, list[Verdict]] = {}
+    for given in sorted(arrived, key=lambda verdict: verdict.given_at):
+        verdict, auditor = given, given.auditor
+        if given.decision is Decision.UNDO or (auditor, given.uid) in undone or given.audio_sha256 != audio_sha256:
             continue
-        if "language" not in verdict.inherited:
-            languages[auditor] = verdict.language
+        if "language" not in given.inherited:
+            languages[auditor] = given.language
         elif auditor in languages:
             verdict = replace(verdict, language=languages[auditor])
-        if "excluded" not in verdict.inherited:
-            cuts[auditor] = verdict
-        elif cut := cuts.get(auditor):
-            excluded = tuple(union([*cut.excluded, *verdict.excluded]))
+        if "excluded" not in given.inherited:
+            stated[auditor] = given
+        elif cut := stated.get(auditor):
+            excluded = tuple(union([*cut.excluded, *given.excluded]))
             verdict = replace(verdict, excluded=excluded, proposed=cut.proposed, sampled=cut.sampled, heard=cut.heard)
+        earlier = [each for each in unlifted.get(auditor, ()) if not _lifts(given, each, arrival)]
+        unlifted[auditor] = [*earlier, given]
+        if carried := [span for each in earlier for span in each.excluded]:
+            # A proposed cut was before the author's eyes, so this verdict may restore it.
+            carried = carried if verdict.proposed is None else intersect(carried, verdict.proposed)
+            verdict = replace(verdict, excluded=tuple(union([*verdict.excluded, *carried])))
         yield verdict
+
+
+def _lifts(later: Verdict, earlier: Verdict, arrival: Mapping[str, int]) -> bool:
+    """Say whether a verdict replaces the cuts of its author's earlier one. It does only where they could see them."""
+    if later.from_packet:
+        return earlier.from_packet
+    if not later.from_table:
+        return arrival[earlier.uid] < arrival[later.uid]
+    if "excluded" in later.inherited:
+        return "excluded" in earlier.inherited
+    # A row may be imported before or after its author's packet returns, and `proposed` says nothing of their own cuts.
+    return earlier.from_table or not (earlier.from_packet or later.proposed is not None)
 
 
 def _opinion(verdict: Verdict) -> tuple[object, ...]:

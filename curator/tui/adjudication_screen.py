@@ -5,7 +5,7 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from curator.review.adjudication import Dispute, describe_cuts
+from curator.review.adjudication import WHEN_TOO_SHORT, Dispute, describe_cuts
 from curator.review.adjudication_session import AdjudicationSession
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -54,6 +54,10 @@ class AdjudicationScreen(MarkingScreen):
     def paint_ending(self, width: int, height: int) -> list[Text]:
         signed = f"You gave {counted(self.session.signed, 'signature')}."
         return centred([words(("That was the last dispute.", "bold")), Text(), words(signed)], width, height)
+
+    def caution(self) -> str:
+        dispute = self.session.dispute
+        return f"Too little is left to accept. {WHEN_TOO_SHORT}" if dispute and dispute.too_short else ""
 
     def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
         return panels.clip_lines(transport.open, self.guidelines, width, height)

@@ -163,8 +163,12 @@ class LetterMenu(Dialog):
 
 
 class Question(Dialog):
-    BINDINGS = [Binding("enter,y", "yes", priority=True), Binding("n,q,space", "close", priority=True)]
-    KEYS = "enter or y: yes · esc or n: no"
+    BINDINGS = [
+        Binding("enter,y,v", "yes", priority=True),
+        Binding("n,space", "close", priority=True),
+        Binding("q", "app.quit", priority=True),
+    ]
+    KEYS = "enter, y or v: yes · esc or n: no"
 
     def __init__(self, heading: str, text: str, yes: Callable[[], Awaitable[None]]) -> None:
         super().__init__(heading)

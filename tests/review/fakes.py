@@ -1,12 +1,10 @@
 """A sound device that the test turns by hand, and clips with measurements that the test lays down."""
 
 import numpy as np
-from sqlalchemy import select
 
 from curator.audio.playback import Player
 from curator.catalog import clips
-from curator.catalog.schema.review import verdicts
-from curator.catalog.states import verdict_of_row
+from curator.catalog.states import read_arrivals
 from curator.project import ProjectFolder
 from curator.review import cuts
 from curator.review.project_assignment import ProjectAssignment
@@ -102,4 +100,4 @@ def clip_row(root, clip_id):
 
 def stored_verdicts(root):
     with ProjectFolder(root).reading() as db:
-        return [verdict_of_row(row) for row in db.execute(select(verdicts).order_by(verdicts.c.id))]
+        return [arrival.verdict for arrival in read_arrivals(db)]

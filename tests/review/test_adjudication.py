@@ -3,6 +3,7 @@ import pytest
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.adjudication import find_dispute, sign
+from curator.review.adjudication_session import AdjudicationSession
 from curator.rules.spans import RATE
 from tests.review.fakes import clip_row, stored_verdicts
 from tests.support import judge, put_clip
@@ -75,3 +76,16 @@ def test_nobody_signs_verdicts_that_they_have_not_seen(root, dispute):
     judge(root, clip, "ben", "invalid", note="a second voice too")
     with pytest.raises(CuratorError, match="A verdict changed"):
         sign(project, seen, "cy", True, "fine")
+
+
+@pytest.mark.parametrize("signers", [["cy"], ["ana", "ben"]])
+def test_what_a_signer_cut_stays_cut_whoever_settles_it(root, cli, dispute, signers):
+    clip, project = dispute(), ProjectFolder(root)
+    sign(project, find_dispute(project, clip), "ana", True, "but for the start", excluded=[(0, RATE)])
+    session = AdjudicationSession(project, signers[-1], [clip])
+    session.move()
+    with pytest.raises(CuratorError, match="stays cut"):
+        session.set_cuts("the restoring", ())
+    for signer in signers:
+        cli("adjudicate", clip, "--as", signer, "--accept", "--reason", "fine")
+    assert clip_row(root, clip).approved == ((RATE, 3 * RATE),)

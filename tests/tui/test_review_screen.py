@@ -253,8 +253,9 @@ async def test_a_clip_that_cannot_ship_says_so(root):
         assert "can't ship without another licence" in user.text
 
 
+@pytest.mark.parametrize("yes", ["Y", "v", "enter"])
 @in_event_loop
-async def test_a_valid_verdict_on_an_unheard_clip_asks_first(root, clips):
+async def test_a_valid_verdict_on_an_unheard_clip_asks_first(root, clips, yes):
     async with using(*review_app(root)) as user:
         await user.press("v")
         assert "Approve it unheard?" in user.text
@@ -262,7 +263,7 @@ async def test_a_valid_verdict_on_an_unheard_clip_asks_first(root, clips):
         assert not said(root)
         await user.press("v", "v", every=0.1)
         assert not said(root)
-        await user.press("Y")
+        await user.press(yes)
         assert said(root) == [("valid", ())]
 
 

@@ -2,20 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from curator import timestamps
 from curator.catalog import Transaction, clips, imports, tombstones, verdicts
 from curator.catalog.states import standing_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.reporting import Failure, Reporter
 from curator.review.imports import Imported, ImportedFile
-from curator.review.packets.returned import ReturnedSignature, read_returned
+from curator.review.packets.returned import MAX_SECONDS_TAKEN, Returned, ReturnedSignature, read_returned
 from curator.rules.consensus import dispute_id
 from curator.rules.languages import LANGUAGE_CODE
+from curator.rules.names import digest
 from curator.rules.records import Clip
-from curator.rules.verdicts import Verdict
+from curator.rules.verdicts import DRAFT, Decision, Verdict
+
+MAX_ANSWERS_ON_A_CLIP = 1000  # each change to a judged clip gives its verdict again
 
 Answer = Verdict | ReturnedSignature
 
@@ -30,30 +34,52 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
     with project.changing() as db:
-        answers: list[Answer] = [*returned.verdicts, *returned.signatures]
+        answers: list[Answer] = [*returned.verdicts, *returned.signatures, *_drafted_cuts(db, returned)]
         fitting, withdrawn, failures = _sort_out(db, {each.uid: each for each in answers}.values())
         known = verdicts.known_uids(db, auditor)
         new = [each for each in fitting if each.uid not in known]
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
-        recorded = verdicts.record_verdicts(db, [each for each in new if isinstance(each, Verdict)], import_id)
+        verdicts.record_verdicts(db, [each for each in new if isinstance(each, Verdict)], import_id)
         signed = [each for each in new if isinstance(each, ReturnedSignature)]
-        for each in signed:
-            verdicts.record_signature(db, each.clip_id, each.signature, import_id)
+        verdicts.record_signatures(db, [(each.clip_id, each.signature) for each in signed], import_id)
         lapsed = _lapsed(db, signed)
     for failure in failures:
         reporter.failure(*failure)
     for clip_id in lapsed:
         reporter.note(f"{clip_id}: a verdict has changed since the packet was made, so this signature does not count.")
+    given = [each for each in fitting if isinstance(each, Verdict) and each.origin != DRAFT]
     return Imported(
         auditor,
         import_id,
-        new=recorded,
+        new=sum(each.uid not in known for each in given),
         signatures=len(signed),
-        known=len(fitting) - recorded - len(signed),
+        known=len(fitting) - len(new),
         withdrawn=withdrawn,
-        older_criteria=any(each.rubric != project.settings.rubric for each in fitting if isinstance(each, Verdict)),
+        older_criteria=any(each.rubric != project.settings.rubric for each in given),
         failures=tuple(failures),
     )
+
+
+def _drafted_cuts(db: Transaction, returned: Returned) -> Iterator[Verdict]:
+    """Yield what the auditor cut of clips that they left undecided, since their verdict may come in a table.
+
+    These are dated before every verdict, and among themselves by the time that had been spent on the clip.
+    """
+    for clip in clips.clips_with_audio(db) if returned.drafts else ():
+        marks = returned.drafts.get(clip.sha256 or "")
+        if marks and (own := tuple(marks.changes(clip.samples)[0])):
+            yield Verdict(
+                clip_id=clip.id,
+                auditor=returned.auditor,
+                decision=Decision.UNSURE,
+                language=marks.language,
+                audio_sha256=clip.sha256 or "",
+                rubric={},
+                excluded=own,
+                origin=DRAFT,
+                uid=digest(f"{returned.auditor} {clip.id} {clip.sha256} {own}"),
+                given_at=timestamps.of_epoch(min(marks.seconds_taken, MAX_SECONDS_TAKEN)),
+            )
 
 
 def _sort_out(db: Transaction, answers: Iterable[Answer]) -> tuple[list[Answer], int, list[Failure]]:
@@ -74,6 +100,8 @@ def _sort_out(db: Transaction, answers: Iterable[Answer]) -> tuple[list[Answer],
 
 
 def _misfit(clip: Clip | None, given: list[Answer]) -> str | None:
+    if len(given) > MAX_ANSWERS_ON_A_CLIP:
+        return f"The file has over {MAX_ANSWERS_ON_A_CLIP:,} answers on it, which is the limit. Ask for a table."
     for answer in given:
         if clip is None or clip.sha256 != answer.audio_sha256:
             return "Its verdict is for other audio than this project holds. Send a new packet."

@@ -120,4 +120,4 @@ def _clip(project: ProjectFolder, clip_id: str) -> Task | None:
 def _dispute(project: ProjectFolder, auditor: str, clip_id: str) -> Task | None:
     session = AdjudicationSession(project, auditor, [clip_id])
     session.move()
-    return Task(session.open, session.dispute) if session.open else None
+    return Task(session.open, session.dispute, auditor) if session.open else None

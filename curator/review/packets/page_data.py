@@ -26,6 +26,7 @@ class Task:
 
     opened: OpenClip
     dispute: Dispute | None = None
+    signer: str = ""
 
 
 def index_data(contents: Contents, name: str, returned_name: str) -> Json:
@@ -61,15 +62,16 @@ def clip_data(task: Task, waveform: bytes, captions: Mapping[Span, str]) -> Json
             "heard_language": opened.other_language_heard,
         },
         "places": {"flag": shown.flag_starts, "whisper": shown.whisper_starts},
-        "dispute": task.dispute and _dispute_data(task.dispute),
+        "dispute": task.dispute and _dispute_data(task.dispute, task.signer),
         "waveform": base64.b64encode(waveform).decode(),
     }
 
 
-def _dispute_data(dispute: Dispute) -> Json:
+def _dispute_data(dispute: Dispute, signer: str) -> Json:
     return {
         "cause": dispute.cause,
-        "locked": dispute.excluded,
+        "locked": dispute.cut_for(signer),
+        "too_short": dispute.too_short,
         "sides": [_some(side, "auditor", "decision", "language", "failed", "note") for side in dispute.sides],
         "signatures": [_some(each, "signer", "accept", "language", "reason") for each in dispute.signatures.values()],
     }

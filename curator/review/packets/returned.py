@@ -76,7 +76,7 @@ class Returned(Envelope):
     kind: str = "asmr-curator verdicts"
     verdicts: Annotated[tuple[_Verdict, ...], FailFast(), Field(max_length=MAX_RECORDS)] = ()
     signatures: Annotated[tuple[_Signature, ...], FailFast(), Field(max_length=MAX_RECORDS)] = ()
-    drafts: dict[str, Marks] = {}  # by the audio's hash; an import leaves them alone
+    drafts: dict[str, Marks] = {}  # by the audio's hash; an import takes only their cuts
 
 
 def returned_path(packet: Path) -> Path:
