@@ -25,9 +25,26 @@ _WORDS = {
     Decision.UNSURE: "unsure u notsure maybe undecided uncertain ?",
 }
 _DECISIONS = {word: decision for decision, words in _WORDS.items() for word in words.split()}
-_SYNONYMS = {"clip": ["name"], "keep": ["kept", "keeps"], "exclude": ["excluded", "exclusion", "exclusions", "cut"]}
+_SYNONYMS = {
+    "clip": ["name"],
+    "keep": ["kept", "keeps", "keep only", "keep ranges"],
+    "exclude": [
+        "excluded",
+        "excludes",
+        "exclusion",
+        "exclusions",
+        "exclude ranges",
+        "cut",
+        "cuts",
+        "cut out",
+        "remove",
+    ],
+}
 _ALL, _PROPOSED = {"all", "whole", "everything"}, {"proposed", "proposal", "as proposed"}
-_NOTHING = {"-", "–", "—", "none", "nothing", "no", "n/a"}
+_BLANK = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null"}
+_NOTHING = {"none", "nothing", "no"}
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")  # Excel's reading of `1-5`
+_RANGES = re.compile(r"(?:(?:\d[\d:.]*+|start) ?(?:[-–—~]|to) ?(?:\d[\d:.]*+|end)[,; ]*)+")
 
 
 @dataclass(frozen=True)
@@ -52,13 +69,26 @@ class VerdictTable:
 
 
 def read_rows(path: Path, encoding: str | None, reporter: Reporter) -> list[Row]:
-    optional = ["reason", "language", "note", "keep", "exclude"]
-    return read_table(path, ["clip", "verdict"], optional, _SYNONYMS, encoding=encoding, note=reporter.note)
+    def refuse_cuts(column: str, cell: str) -> None:
+        if names.folded(cell) in _PROPOSED or (":" in cell and _is_ranges(cell)):
+            cause = f"{path} has `{cell[:40]}` under {column}, which is not read, so that cut would be lost."
+            raise CuratorError(cause, "Name the column `keep` or `exclude`, or delete it.")
+
+    columns = ["clip", "verdict"], ["reason", "language", "note", "keep", "exclude"], _SYNONYMS
+    return read_table(path, *columns, encoding=encoding, note=reporter.note, check_unread=refuse_cuts)
+
+
+def _is_ranges(cell: str) -> bool:
+    return bool(_RANGES.fullmatch(names.folded(cell)))
+
+
+def _excludes(row: Row) -> bool:
+    return names.folded(row["exclude"]) not in _BLANK | _NOTHING
 
 
 def read_answers(db: Transaction, rows: list[Row], settings: Settings) -> VerdictTable:
     """Return every row's answer, or none when a row is bad."""
-    answered = [row for row in rows if row["verdict"] or row["reason"] or row["exclude"]]
+    answered = [row for row in rows if row["verdict"] or row["reason"] or _excludes(row)]
     if not answered:
         raise CuratorError(f"The `verdict` column of {rows[0].table} is empty.", "Check that the table was saved.")
     given: dict[str, tuple[Row, Answer]] = {}
@@ -86,9 +116,11 @@ def _answer(db: Transaction, row: Row, settings: Settings, has_exclude: bool) ->
     if clip.sha256 is None:
         raise CuratorError(f"`{row['clip']}` has no audio to judge yet.", "Run `curator fetch` first, or drop the row.")
     failed, remark = _reasons(row["reason"], settings.criteria) if decision is Decision.INVALID else ((), row["reason"])
-    keep, exclude = names.folded(row["keep"]), names.folded(row["exclude"])
-    unstated = not keep or keep in _PROPOSED or (keep in _NOTHING and decision is not Decision.VALID)
-    excluded = _ranges(row, "exclude", clip) if exclude and exclude not in _NOTHING else ()
+    if _excludes(row) and (spilt := next(filter(_is_ranges, [row["reason"], row["note"]]), None)):
+        raise CuratorError(f"`{spilt[:40]}` lies outside `exclude`.", 'Put "quotes" around several ranges, or use `;`.')
+    keep = names.folded(row["keep"])
+    unstated = keep in _BLANK or keep in _PROPOSED or (keep in _NOTHING and decision is not Decision.VALID)
+    excluded = _ranges(row, "exclude", clip) if _excludes(row) else ()
     return Answer(
         clip,
         decision,
@@ -107,6 +139,9 @@ def _ranges(row: Row, column: str, clip: Clip) -> tuple[Span, ...]:
     try:
         return tuple(spans.union(parse_spans(row[column], clip.samples)))
     except CuratorError as error:
+        if _DATE.fullmatch(row[column]):
+            hint = "Format the column as text, and type the range again, like 0:01-0:05."
+            raise CuratorError(f"`{column}` is `{row[column]}`: a spreadsheet has made it a date.", hint) from None
         words = " The column also takes `all` and `proposed`." if column == "keep" else ""
         raise CuratorError(f"`{column}` is `{row[column][:60]}`. {error.message}", error.hint + words) from None
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from curator.errors import CuratorError
@@ -37,10 +38,12 @@ def read_table(
     *,
     encoding: str | None = None,
     note: Callable[[str], None],
+    check_unread: Callable[[str, str], None] | None = None,
 ) -> list[Row]:
     """Return every row or none, and `note` the columns that hold something and are not read.
 
     A tuple in `required` names columns of which at least one is needed. Without `encoding`, text is Unicode.
+    `check_unread` gets the name of an unread column and each cell in it, and raises if that must not be passed over.
     """
     columns = Columns(required, optional, synonyms or {})
     if path.suffix.lower() in workbooks.SUFFIXES:
@@ -52,6 +55,7 @@ def read_table(
     _check_header(path, header, columns)
     places = {name: place for name, (place,) in header.places.items()}
     headings = list(map(_cleaned, header.cells))
+    names = cache(partial(columns.describe_unread, header))
     rows: list[Row] = []
     filled: set[int] = set()
     for line, typed in records:
@@ -59,6 +63,9 @@ def read_table(
         if any(cells) and cells != headings and cells != ["```"]:
             rows.append(Row(path, line, {name: cells[place] for name, place in places.items() if place < len(cells)}))
             filled.update(place for place, cell in enumerate(cells) if cell)
+            for place, cell in enumerate(cells):
+                if check_unread and cell and place not in places.values():
+                    check_unread(names(place), cell)
     if not rows:
         raise CuratorError(f"{path} has a header but no rows.", "Check that this is the right file.")
     if unread := sorted(filled - set(places.values())):

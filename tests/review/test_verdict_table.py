@@ -147,6 +147,8 @@ def test_an_empty_name_is_refused(clips, bring):
         ("0:02 - 0:08, 0:20–0:24", "none", [(2, 8), (20, 24)]),
         ("2-8;20-24", "3 to 4", [(2, 3), (4, 8), (20, 24)]),
         ("", "0:00-0:02,0:28-end", [(2, 28)]),
+        ("-", "NA", [(0, 30)]),
+        ("4.0-12.0; 20.0-30.0", "", [(4, 12), (20, 30)]),
     ],
 )
 def test_a_row_states_its_cut(root, bring, keep, exclude, approved):
@@ -161,6 +163,25 @@ def test_a_row_states_its_cut(root, bring, keep, exclude, approved):
 def test_a_cut_that_cannot_be_read_is_named(root, clips, bring, cell):
     assert "line 2" in bring(f"clip,verdict,keep\na.wav,valid,{cell}\n", status=1)
     assert not stored_verdicts(root)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("exlude\na.wav,valid,0:00-0:01", "would be lost"),
+        ("à garder\na.wav,valid,proposed", "would be lost"),
+        ("exclude,note\na.wav,valid,0:00-0:01, 0:02-0:03", "lies outside `exclude`"),
+        ("exclude\na.wav,valid,2-Jan", "made it a date"),
+        ("exclude\na.wav,valid,1/2/2027", "made it a date"),
+    ],
+)
+def test_a_cut_that_went_astray_stops_the_import(root, clips, bring, table, cause):
+    assert cause in bring(f"clip,verdict,{table}\n", status=1)
+    assert not stored_verdicts(root)
+
+
+def test_a_row_that_is_only_prefilled_is_blank(clips, bring):
+    assert "1 blank" in bring("clip,verdict,keep,exclude\na.wav,valid,all,none\nb.wav,,proposed,none\n")
 
 
 def test_only_a_stated_cut_lifts_an_exclusion(root, clips, bring):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from curator.errors import CuratorError
 from curator.review.packets.contents import INDEX, MAX_CLIPS
-from curator.review.packets.envelope import damaged, refuse_large
+from curator.review.packets.json_files import damaged, refuse_large
 
 _MIB = 1 << 20
 _ZIP_HEADER = struct.Struct("<26xHH")  # it ends in the lengths of the name and the extra field, which the data follows

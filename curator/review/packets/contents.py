@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from curator.review.assignment import ClipInfo, FrozenModel, Guidelines
-from curator.review.packets.envelope import Envelope
+from curator.review.packets.json_files import FileHeader
 from curator.screening.results import Screening
 
 MAX_CLIPS = 5000
@@ -17,7 +17,7 @@ class PackedClip(ClipInfo):
     dispute: str | None = None  # its id, where the packet asks for a signature and not for a verdict
 
 
-class Contents(Envelope):
+class Contents(FileHeader):
     kind: str = "asmr-curator packet"
     guidelines: Guidelines = Field(alias="brief")
     clips: tuple[PackedClip, ...] = Field(max_length=MAX_CLIPS)  # in the order of the queue

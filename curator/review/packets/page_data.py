@@ -11,7 +11,7 @@ from curator.review.language_choices import every_language
 from curator.review.open_clip import OpenClip
 from curator.review.packets import audio
 from curator.review.packets.contents import Contents, stem_of
-from curator.review.packets.envelope import MAX_JSON_MEGABYTES
+from curator.review.packets.json_files import MAX_JSON_MEGABYTES
 from curator.review.packets.returned import Returned
 from curator.review.session import LEAST_HEARD
 from curator.rules.languages import language_name
@@ -35,7 +35,7 @@ def index_data(contents: Contents, name: str, returned_name: str) -> Json:
         "clips": [clip.model_dump(mode="json") | {"stem": stem_of(clip)} for clip in contents.clips],
         "name": name,
         "returned_name": returned_name,
-        "envelope": Returned(project=contents.project, auditor=contents.auditor).model_dump(mode="json"),
+        "returned": Returned(project=contents.project, auditor=contents.auditor).model_dump(mode="json"),
         "rubric": guidelines.rubric,
         "criteria": [(name, criterion.text) for name, criterion in guidelines.criteria.items()],
         "language_names": {code: language_name(code) for code in (*guidelines.languages, *every_language())},

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, FailFast, Field
 
 from curator.files import replacing
 from curator.review.assignment import MAX_NOTE_LENGTH, Marks
-from curator.review.packets.envelope import Envelope, open_envelope, refuse_large
+from curator.review.packets.json_files import FileHeader, parse_json, refuse_large
 from curator.rules.consensus import Signature
 from curator.rules.verdicts import Verdict
 
@@ -72,7 +72,7 @@ _Signature = Annotated[
 ]
 
 
-class Returned(Envelope):
+class Returned(FileHeader):
     kind: str = "asmr-curator verdicts"
     verdicts: Annotated[tuple[_Verdict, ...], FailFast(), Field(max_length=MAX_RECORDS)] = ()
     signatures: Annotated[tuple[_Signature, ...], FailFast(), Field(max_length=MAX_RECORDS)] = ()
@@ -91,7 +91,7 @@ def is_json(path: Path) -> bool:
 def read_returned(path: Path) -> Returned:
     """Check the file's shape and limits. Whether it fits the project is for the import to say."""
     refuse_large(path, path.stat().st_size)
-    return open_envelope(path, path.read_bytes().removeprefix(codecs.BOM_UTF8), Returned)
+    return parse_json(path, path.read_bytes().removeprefix(codecs.BOM_UTF8), Returned)
 
 
 def write_returned(path: Path, returned: Returned) -> None:

@@ -132,7 +132,7 @@ def test_the_page_trims_the_audition_and_reads_times_as_python_does(root, send):
             followed = page.evaluate("(given) => follow(...JSON.parse(given))", given)
             expected = audition.follow(plan, kept, samples)
             assert [(each["start"], each["end"]) for each in followed] == [each.span for each in expected]
-    for typed in ("1:30-2:00", "start-10; 9:00.5 to end", "0:00:05–10:00", "１:００～２:００"):
+    for typed in ("1:30-2:00", "start-10; 9:00.5 to end", "0:00:05–10:00", "１:００～２:００", "9:59.5-9:59.95"):
         ranges = page.evaluate("([typed, samples]) => union(parseSpans(typed, samples))", [typed, samples])
         assert list(map(tuple, ranges)) == spans.union(parse_spans(typed, samples))
 

@@ -54,7 +54,7 @@ function parseTime(typed, samples) {
   if (!/^\d+((:[0-5]\d){1,2}(\.\d+)?)?$/.test(text)) throw new RangeError("Please write a time like 1:30 or 1:30.5.");
   const position = Math.round(text.split(":").reduce((sum, part) => sum * 60 + Number(part), 0) * RATE);
   if (position > samples + RATE) throw new RangeError(`The clip ends at ${clock(samples)}.`);
-  return position >= samples - (samples % RATE) ? samples : position;
+  return samples - position < (text.includes(".") ? RATE / 10 : RATE) ? samples : position;
 }
 
 function parseSpans(typed, samples) {

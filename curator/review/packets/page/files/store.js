@@ -75,7 +75,7 @@ class Store {
     const { packet, records } = this;
     const of = (kind) => records.filter((entry) => entry.kind === kind).map((entry) => entry.record);
     const drafts = Object.fromEntries(packet.clips.map(({ sha256 }) => [sha256, this.get(`draft/${sha256}`)]));
-    const file = { ...packet.envelope, verdicts: of("verdicts"), signatures: of("signatures"), drafts };
+    const file = { ...packet.returned, verdicts: of("verdicts"), signatures: of("signatures"), drafts };
     const text = JSON.stringify(file, (key, value) => value?.toWellFormed?.() ?? value); // half an emoji is not text
     const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
     make("a", { href, download: packet.returned_name }).click();
@@ -91,7 +91,7 @@ class Store {
     } catch {
       return false;
     }
-    if (["kind", "project", "auditor"].some((key) => file?.[key] !== this.packet.envelope[key])) return false;
+    if (["kind", "project", "auditor"].some((key) => file?.[key] !== this.packet.returned[key])) return false;
     const marked = (each) => Array.isArray(each?.excluded) && each.excluded.every(Array.isArray);
     const whole = (list = []) =>
       Array.isArray(list) && list.every((each) => marked(each) && each.uid && Store.dateOf(each));

@@ -12,14 +12,14 @@ FORMAT = 2
 MAX_JSON_MEGABYTES = 30
 
 
-class Envelope(FrozenModel):
+class FileHeader(FrozenModel):
     kind: str
     format: int = FORMAT
     project: str = ""
     auditor: str = ""
 
 
-Opened = TypeVar("Opened", bound=Envelope)
+Opened = TypeVar("Opened", bound=FileHeader)
 
 
 def refuse_large(path: Path, size: int) -> None:
@@ -30,15 +30,15 @@ def refuse_large(path: Path, size: int) -> None:
         )
 
 
-def open_envelope(path: Path, text: bytes, model: type[Opened]) -> Opened:
+def parse_json(path: Path, text: bytes, model: type[Opened]) -> Opened:
     """Check the kind and the format before the rest, so that a newer file is named as such."""
     kind = model.model_fields["kind"].default
     try:
-        envelope = Envelope.model_validate_json(text)
-        if envelope.kind != kind:
+        header = FileHeader.model_validate_json(text)
+        if header.kind != kind:
             raise CuratorError(f"{path} is not a file of the kind `{kind}`.", "Check that it is the right file.")
-        if envelope.format > FORMAT:
-            raise CuratorError(f"{path} is in format {envelope.format}, from a newer version.", "Upgrade asmr-curator.")
+        if header.format > FORMAT:
+            raise CuratorError(f"{path} is in format {header.format}, from a newer version.", "Upgrade asmr-curator.")
         return model.model_validate_json(text)
     except ValidationError as error:
         raise damaged(path, first_fault(error)) from None
