@@ -7,7 +7,7 @@ model is often wrong about one phrase, and the better one is seldom wrong about 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from statistics import median
+from statistics import median, median_high
 
 from curator.rules.spans import RATE
 from curator.screening.language.knowledge import WELL_KNOWN, likeliest, relatives, share_of
@@ -34,24 +34,25 @@ def listen(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | Non
     if joined(phrases).samples < LEAST_SPEECH:
         return Heard()
     quick, close = cache(quick), cache(close)
-    main, steadiness = _main_language(phrases, quick, close, filed)
+    main, shares = _main_language(phrases, quick, close, filed)
     if filed and main in relatives(filed):
         main = filed
-    elif steadiness < (LIKELY if filed is None or filed in WELL_KNOWN else CERTAIN):
+    elif median(shares) < (LIKELY if filed is None or filed in WELL_KNOWN else CERTAIN):
         return Heard()
+    steadiness = median_high(shares)  # a switch may lie under half of the samples
     if steadiness < (LIKELY if main == filed else CERTAIN) or not {main, filed or main} <= WELL_KNOWN:
         return Heard(main)
     return Heard(main, tuple(find_switches(phrases, quick, close, main)))
 
 
-def _main_language(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | None) -> tuple[str, float]:
-    """Return the language that most speech is in, and the share that a typical stretch gives it."""
+def _main_language(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | None) -> tuple[str, list[float]]:
+    """Return the language that most speech is in, and the shares that samples of the speech give it."""
     overall = mean_shares(phrases, quick)
     main = likeliest(overall)
     if overall[main] >= PLAIN and filed == main:
-        return main, overall[main]
+        return main, [overall[main]]
     stretches = long_stretches(phrases)
     samples = [stretches[at] for at in sorted({len(stretches) * (2 * n + 1) // (2 * SAMPLES) for n in range(SAMPLES)})]
     sampled = mean_shares(samples, close)
     main = max(overall, key=lambda code: overall[code] + sampled.get(code, 0))
-    return main, max(share_of(main, overall), median(share_of(main, close(sample)) for sample in samples))
+    return main, [max(share_of(main, overall), share_of(main, close(sample))) for sample in samples]

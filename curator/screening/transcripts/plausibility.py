@@ -40,6 +40,11 @@ def repeats(decoded: "Decoded") -> bool:
     return bool(_PHRASE_TWICE.search(letters) or _WORD_SIX_TIMES.search(letters))
 
 
+def skips(decoded: "Decoded", other: "Decoded") -> bool:
+    """Say whether the text is far shorter than another model's. Whisper sometimes leaves out a whole sentence."""
+    return other.finished and not repeats(other) and len(_letters(decoded.text)) < 0.7 * len(_letters(other.text)) - 10
+
+
 def is_worth_keeping(decoded: "Decoded") -> bool:
     return decoded.confidence >= MIN_CONFIDENCE and bool(_letters(decoded.text))
 

@@ -64,15 +64,20 @@ class Transcriber:
     def transcribe(self, sounds: Sequence[Floats], language: str) -> list[Words]:
         """Take one of `batches`, and a language in Whisper's own code."""
         known = self._listener.model.code_for(language) or "en"
-        heard = dict(enumerate(_first_try(self._listener, sounds, known)))
-        spoken = [at for at, decoded in heard.items() if not plausibility.is_sound_alone(decoded)]
-        if spoken and self._writer is not self._listener:
-            heard.update(zip(spoken, _first_try(self._writer, [sounds[at] for at in spoken], language), strict=True))
-        return [self._checked(sounds[at], heard[at], language) if at in spoken else BLANK for at in heard]
+        heard = _first_try(self._listener, sounds, known)
+        written = {at: decoded for at, decoded in enumerate(heard) if not plausibility.is_sound_alone(decoded)}
+        if written and self._writer is not self._listener:
+            spoken = [sounds[at] for at in written]
+            written = dict(zip(written, _first_try(self._writer, spoken, language), strict=True))
+        return [
+            self._checked(sound, written[at], heard[at], language) if at in written else BLANK
+            for at, sound in enumerate(sounds)
+        ]
 
-    def _checked(self, sound: Floats, decoded: Decoded, language: str) -> Words:
+    def _checked(self, sound: Floats, decoded: Decoded, heard: Decoded, language: str) -> Words:
         seconds = len(sound) / RATE
-        if plausibility.is_impossible(decoded, seconds) or plausibility.repeats(decoded):
+        doubtful = plausibility.repeats(decoded) or plausibility.skips(decoded, heard)
+        if doubtful or plausibility.is_impossible(decoded, seconds):
             (decoded,) = self._writer.decode(self._writer.encode([sound], WINDOW), language, beams=SECOND_TRY_BEAMS)
         if plausibility.is_impossible(decoded, seconds):
             return self._by_halves(sound, language) if len(sound) >= SHORTEST_HALVED else BLANK
