@@ -17,6 +17,8 @@ NAMES = (
     ),
     *(
         "screening_voices",
+        "screening_language",
+        "transcripts",
         "review",
         "review_audition",
         "packet",

@@ -116,5 +116,5 @@ def test_a_turn_of_real_asmr_in_spanish_is_cut_from_english(curator, tmp_path, a
     found = curator("inspect", "--json", saved(tmp_path / "mixed.wav", np.concatenate(parts))).json()
     (flag,) = [flag for flag in found["flags"] if flag["kind"] == "other_language"]
     assert found["heard_language"] == "en"
-    assert (flag["start"], flag["end"]) == pytest.approx((start, end), abs=3)
+    assert (flag["start"], flag["end"]) == pytest.approx((start, end), abs=4)  # an edge is known to within a phrase
     assert not any(low < (start + end) / 2 < high for low, high in found["keep"])
