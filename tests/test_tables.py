@@ -3,6 +3,7 @@ import io
 import unicodedata
 from datetime import date
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -147,6 +148,32 @@ def test_a_workbook_reads_like_a_text_table(read, notes, suffix):
         read(*workbook(suffix, Ana=clips, Ben=clips))
     with pytest.raises(CuratorError, match="cannot be read as a workbook"):
         read(workbook(suffix, Clips=clips)[0][:-200], f"cut.{suffix}")
+
+
+def test_a_sheet_with_only_a_header_is_no_rival_and_long_numbers_keep_their_digits(read):
+    header = ["file", "license", "person"]
+    (row,) = read(*workbook("xlsx", Template=[header], Clips=[header, ["a.wav", "CC0", 1234567890123456]]))
+    assert row["person"] == "1234567890123456"
+
+
+def test_a_cell_merged_across_rows_is_never_read_as_empty(read):
+    book = openpyxl.Workbook()
+    for row in ["My clips"], ["file", "license", "person"], ["a", "CC0", "Ana"], ["b", "CC0"], ["c", "CC0"]:
+        book.active.append(row)
+    for cells in "A1:C1", "C3:C4", "F5:G9":
+        book.active.merge_cells(cells)
+    book.save(stream := io.BytesIO())
+    assert [row["person"] for row in read(stream.getvalue(), "clips.xlsx")] == ["Ana", "Ana", ""]
+
+    index = pd.MultiIndex.from_product([["Ana"], ["a", "b"]], names=["person", "file"])
+    pd.DataFrame({"license": "CC0"}, index).to_excel(stream := io.BytesIO(), engine="odf")
+    with pytest.raises(CuratorError, match="merged across rows"):
+        read(stream.getvalue(), "clips.ods")
+
+
+def test_what_r_writes_for_an_empty_cell_is_empty(read):
+    rows = read('"file","license","person"\n"a","CC0",NA\n"b","CC0",NaN\n"c","CC0","Na"\n')
+    assert [row["person"] for row in rows] == ["", "", "Na"]
 
 
 def test_a_table_past_the_limits_is_refused(read, tmp_path):

@@ -25,6 +25,7 @@ _GRANTED, _NOTE = "permission_granted", "permission_note"
 _SYNONYMS = {_GRANTED: ["permission granted on", "granted on"], _NOTE: ["permission notes"]}
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 _BLANKS = {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown"}  # as a name, these would make strangers one person
+_FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Gatherer:
             license=details.license if license_id(details.license) else "",
             person="" if folded(details.person) in _BLANKS else details.person,
             creator="" if folded(details.creator) in _BLANKS else details.creator,
+            title="" if folded(details.title) in ("-", "n/a", "#n/a") else details.title,
             url=_link(details.url),
         )
 
@@ -137,6 +139,9 @@ class Gatherer:
 
     def _details_in(self, row: tables.Row) -> Details:
         """Options fill the cells that the table leaves empty. A note with no date is only prose."""
+        for name, cell in row.cells.items():
+            if _FORMULA_ERROR.fullmatch(cell):
+                raise CuratorError(f"its {name} is the spreadsheet error {cell}.", "Type the value in its place.")
         texts = {name: row[name] or getattr(self.stated, name) for name in _TEXTS}
         if folded(row[_GRANTED]) not in _BLANKS:
             return Details(**texts, permission=read_permission(row[_GRANTED], row[_NOTE]))

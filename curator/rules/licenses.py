@@ -14,9 +14,12 @@ EVIDENCE_DAYS = 30  # YouTube Developer Policies, III.E.4.d
 YOUTUBE_CC_BY_4_FROM = date(2025, 8, 1)
 
 _UNKNOWN = {"", "-", "?", "n/a", "none", "unknown", "unstated"}
-_LINK = re.compile(r"(https?://)?(www\.)?creativecommons\.org/(licenses|publicdomain)/(.*?)(/(deed|legalcode).*)?")
+_LINK = re.compile(
+    r"(https?://)?(www\.)?creativecommons\.org/(licenses|publicdomain)/(.*?)(/(deed|legalcode).*|[?#].*)?"
+)
 _PHRASES = {
     r"creative ?commons?": "cc",
+    r"^ ?attribution(?=.*\d\.\d)": "cc by",  # as a deed is titled
     r"attribution": "by",
     r"non ?commercial": "nc",
     r"share ?alike": "sa",
@@ -24,10 +27,13 @@ _PHRASES = {
     r"cc ?(0|zero)\b": "cc zero",
     r"\bccby": "cc by",
     r"(?<=[a-z])(?=\d)": " ",
+    r"\bdeed\b|\.$": " ",
     r"\b(licen[cs]e|international|unported|generic|universal|public domain|dedication|public|reuse allowed|v)\b": " ",
 }
-_CC_WORDS = re.compile(r"(?:cc )+(zero|by(?: nc)?(?: sa| nd)?)(?: ([1-4])(?:\.([015]))?(?: (?!n[cd]|sa)([a-z]{2}))?)?")
-_CC_ID = re.compile(r"CC-(BY(?:-NC)?(?:-SA|-ND)?)(?:-(\d\.\d)(?:-([A-Z]{2}))?)?")
+_CC_WORDS = re.compile(
+    r"(?:cc )+(zero|by(?: nc)?(?: sa| nd)?)(?: ([1-4])(?:\.([015]))?(?: (?!n[cd]|sa)(igo|[a-z]{2}))?)?"
+)
+_CC_ID = re.compile(r"CC-(BY(?:-NC)?(?:-SA|-ND)?)(?:-(\d\.\d)(?:-(IGO|[A-Z]{2}))?)?")
 
 
 def license_id(text: str) -> str | None:
@@ -59,6 +65,8 @@ def _creative_commons(typed: str) -> str | None:
     if not match:
         return None
     terms, major, minor, port = match.groups()
+    if port and major == "4":  # it has no national versions, so the word means something else
+        return None
     if terms == "zero":
         return CC0
     return "-".join(filter(None, ["CC", *terms.split(), major and f"{major}.{minor or 0}", port])).upper()

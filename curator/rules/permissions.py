@@ -7,7 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 
 from curator.errors import CuratorError
 
-_YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)\s*[日일.]?(?:[ T]\d\d?:[\d:.+Z-]+)?")
+EARLIEST = date(1971, 1, 1)  # a zero or a bare year, shown as a date, is before this
+
+_EAST_ASIAN = re.compile(r"^(\d{4})\s*[.年년]\s*(\d\d?)\s*[.月월]\s*(\d\d?)\s*[.日일]?")
+_YEAR_FIRST = re.compile(r"\D*\d{4}")
 _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC)
 _HINT = "Give the day on which the creator said yes, such as 2026-11-05."
 
@@ -31,26 +34,29 @@ def read_permission(day: str, note: str = "") -> Permission:
     """Read the day of a grant in any usual notation that has only one meaning."""
     readings = _dates(unicodedata.normalize("NFKC", day).strip())
     if not readings:
-        raise CuratorError(f"`{day}` is not the date of a permission.", _HINT)
+        raise CuratorError(f"`{day}` can't be read as a date.", _HINT)
     if len(readings) > 1:
-        raise CuratorError(f"`{day}` could be {' or '.join(map(str, sorted(readings)))}.", "Write it in that way.")
+        raise CuratorError(
+            f"`{day}` could be {' or '.join(map(str, sorted(readings)))}.", "Write the one that is meant."
+        )
     granted_on = readings.pop()
     if granted_on > datetime.now(UTC).date() + timedelta(days=1):  # it is tomorrow somewhere
         raise CuratorError(f"A permission can't have been granted on {granted_on}, which is still to come.", _HINT)
+    if granted_on < EARLIEST:
+        raise CuratorError(f"A permission can't have been granted as long ago as {granted_on}.", _HINT)
     return Permission(granted_on, note.strip())
 
 
 def _dates(text: str) -> set[date]:
+    """Return every day that the text can mean. A year in front is always followed by the month."""
     from dateutil.parser import parse
 
+    text = _EAST_ASIAN.sub(r"\1-\2-\3 ", text)
+    orders = [(False, True)] if _YEAR_FIRST.match(text) else [(False, True), (True, False), (False, False)]
     try:
-        if match := _YEAR_FIRST.fullmatch(text):
-            return {date(*map(int, match.groups()))}
-        if len(text) > 40 or not re.search(r"\d{4}", text):
-            return set()
         # The parser takes what is missing from its default, so two defaults show whether anything is.
-        if len({parse(text, default=default).date() for default in _DEFAULTS}) > 1:
+        if len(text) > 40 or len({parse(text, default=each, ignoretz=True).date() for each in _DEFAULTS}) > 1:
             return set()
-        return {parse(text, dayfirst=dayfirst).date() for dayfirst in (True, False)}
+        return {parse(text, dayfirst=day, yearfirst=year, ignoretz=True).date() for day, year in orders}
     except (ValueError, OverflowError):
         return set()

@@ -15,6 +15,8 @@ from curator.tables.writing import FORMULA
 SUFFIXES = delimited.SUFFIXES | workbooks.SUFFIXES
 COLUMNS_SHOWN = 20
 
+_MISSING = {"NA", "NaN"}  # how R and Python write an empty cell
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -89,6 +91,8 @@ def _check_header(path: Path, header: Header, columns: Columns) -> None:
 
 def _cleaned(cell: str) -> str:
     cell = cell.strip()
+    if cell in _MISSING:
+        return ""
     if cell.startswith("'") and FORMULA.match(cell):
         cell = cell[1:].strip()
     return cell if cell.isascii() else unicodedata.normalize("NFC", cell.strip("\ufeff\u200b"))

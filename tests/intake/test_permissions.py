@@ -41,9 +41,17 @@ def test_no_text_around_the_word_makes_a_permission(before, after):
 
 @pytest.mark.parametrize(
     "typed",
-    ["2025-11-25", "2025/11/25", "2025-11-25 00:00:00", "25.11.2025", "11/25/2025", "25 Nov 2025", "2025年11月25日"],
+    [
+        *["2025-11-05", "2025/11/5", "20251105", "2025. 11. 5.", "2025年11月5日", "5 Nov 2025", "November 5th, 2025"],
+        *["2025-11-05 00:00:00", "2025-11-05 10:00 AM", "2025-11-05T23:00-08:00", "Wed 2025-11-05 10:00 CET"],
+    ],
 )
 def test_a_day_is_read_in_any_notation_with_one_meaning(typed):
+    assert read_permission(typed).granted_on == date(2025, 11, 5)
+
+
+@pytest.mark.parametrize("typed", ["25.11.2025", "11/25/2025", "11/25/25", "25-Nov-25"])
+def test_a_day_past_the_twelfth_settles_the_order(typed):
     assert read_permission(typed).granted_on == DAY
 
 
@@ -51,8 +59,10 @@ def test_a_day_is_read_in_any_notation_with_one_meaning(typed):
     ("typed", "cause"),
     [
         ("05/11/2025", "could be 2025-05-11 or 2025-11-05"),
+        ("5-Nov-25", "could be 2005-11-25 or 2025-11-05"),
         ("2999-01-01", "still to come"),
-        *((typed, "not the date") for typed in ["yes", "", "2025", "November 2025", "refused 2025-11-25", "45986"]),
+        *((typed, "long ago") for typed in ["1899-12-30", "1905-07-17", "1970-01-01", "1025-11-25"]),
+        *((typed, "as a date") for typed in ["yes", "", "2025", "November 2025", "refused 2025-11-25", "45986"]),
     ],
 )
 def test_anything_else_is_refused(typed, cause):

@@ -99,3 +99,19 @@ def test_video_links(url):
 def test_names_are_compared_without_case_space_or_composition():
     assert folded("Ana") == folded("\u200bana ") != folded("Anna")
     assert folded("Zoe\u0308") == folded("ZOË")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("https://creativecommons.org/licenses/by/4.0/?ref=chooser-v1", "CC-BY-4.0"),
+        ("Attribution 4.0 International (CC BY 4.0)", "CC-BY-4.0"),
+        ("Attribution-NonCommercial 4.0 International", "CC-BY-NC-4.0"),
+        ("CC BY 4.0 Deed", "CC-BY-4.0"),
+        ("CC BY 4.0.", "CC-BY-4.0"),
+        ("CC BY 3.0 IGO", "CC-BY-3.0-IGO"),
+        *((prose, prose) for prose in ["Attribution", "CC BY 4.0 no", "Attribution 4.0 (CC BY-NC 4.0)"]),
+    ],
+)
+def test_a_licence_copied_from_its_deed_is_known(text, expected):
+    assert license_id(text) == expected
