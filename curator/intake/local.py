@@ -1,8 +1,12 @@
 """Add files from this computer, converting on every core."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from curator.audio.convert import RECIPE_VERSION, Converted, convert
 from curator.audio.headers import read_framing
@@ -19,7 +23,12 @@ from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
 from curator.reporting import Reporter
 from curator.rules.records import Clip
-from curator.workers import pool
+from curator.workers import core_count, pool
+
+# A file is read twice, to hash and to convert it. With few files in between, the second read comes from memory.
+AHEAD_A_CORE = 4
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -41,20 +50,31 @@ def add_files(
     partial: bool,
 ) -> None:
     """Files are stored in the order given, whichever is converted first, so every run makes the same catalog."""
+    files = [(each, each.path) for each in additions if each.path]
     with workspace(project) as folder, pool() as executor:
-        keys = [(each, each.path, executor.submit(_source_key, each.path)) for each in additions if each.path]
         starter = _Starter(project, executor, folder, correct, partial)
-        jobs = []
-        for addition, path, key in reporter.track(keys, "Reading", len(keys)):
+        keys = _ahead((each, path, executor.submit(_source_key, path)) for each, path in files)
+        jobs = _ahead((each, starter.try_to_start(each, path, key)) for each, path, key in keys)
+        for addition, job in reporter.track(jobs, "Adding", len(files)):
             try:
-                jobs.append(starter.start(addition, path, key.result()))
-            except CuratorError as error:
-                report.fail(addition.label, error, reporter)
-        for job in reporter.track(jobs, "Adding", len(jobs)):
-            try:
+                if isinstance(job, CuratorError):
+                    raise job
                 report.note(*_store(project, job, correct, reporter))
             except CuratorError as error:
-                report.fail(job.addition.label, error, reporter)
+                report.fail(addition.label, error, reporter)
+
+
+def _ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Draw a few items now, which sets them to work, and one more for each that is taken."""
+    rest = iter(items)
+    drawn = deque(islice(rest, AHEAD_A_CORE * core_count()))
+
+    def in_order() -> Iterator[Item]:
+        while drawn:
+            drawn.extend(islice(rest, 1))
+            yield drawn.popleft()
+
+    return in_order()
 
 
 def _source_key(path: Path) -> str:
@@ -70,7 +90,13 @@ class _Starter:
         self.correct, self.partial = correct, partial
         self.started: dict[Path, Future[Converted]] = {}
 
-    def start(self, addition: Addition, path: Path, key: str) -> _Job:
+    def try_to_start(self, addition: Addition, path: Path, key: Future[str]) -> _Job | CuratorError:
+        try:
+            return self._start(addition, path, key.result())
+        except CuratorError as error:
+            return error
+
+    def _start(self, addition: Addition, path: Path, key: str) -> _Job:
         with self.project.reading() as db:
             refuse_withdrawn(db, addition.details, key)
             clip = intake.clip_of_source(db, key)

@@ -9,6 +9,7 @@ import pytest
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import tombstones
 from curator.files import sha256_of
+from curator.intake import local
 from curator.intake.add import add
 from curator.project import ProjectFolder
 from curator.rules import names
@@ -239,3 +240,26 @@ def test_a_table_in_a_code_page_needs_its_name(cli, root, tmp_path):
     assert "--encoding" in cli("add", tmp_path / "t.csv", status=1).err
     cli("add", tmp_path / "t.csv", "--encoding", "cp932")
     assert stored_clips(root)["a.wav"].creator == "山田"
+
+
+def test_a_broken_formula_is_no_person_and_no_credit(cli, root, tmp_path):
+    recording(tmp_path / "a.wav")
+    (tmp_path / "clips.csv").write_text("file,language,license,person\na.wav,fr,CC0,#REF!\n")
+    assert "line 2: its person is the spreadsheet error #REF!" in cli("add", tmp_path / "clips.csv", status=1).err
+    assert not stored_clips(root)
+
+
+def test_a_large_batch_is_read_only_a_little_ahead_of_what_is_stored(root, tmp_path, monkeypatch):
+    monkeypatch.setattr("curator.intake.local.core_count", lambda: 1)
+    files = [recording(tmp_path / f"{number}.wav", 1) for number in range(2 * local.AHEAD_A_CORE + 3)]
+    original, store = files[-1].read_bytes(), local._store
+    files[-1].unlink()
+
+    def store_and_put_the_last_back(*arguments):
+        if not files[-1].exists():
+            files[-1].write_bytes(original)
+        return store(*arguments)
+
+    monkeypatch.setattr(local, "_store", store_and_put_the_last_back)
+    assert not add(ProjectFolder(root), *files, language="fr").failures
+    assert list(stored_clips(root)) == [file.name for file in files]
