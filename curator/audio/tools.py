@@ -30,6 +30,10 @@ _STOPPED_BY_SIGNAL = 255
 _INPUT = "INPUT"  # stands for the address in ffmpeg-python, which fails on a name that is not UTF-8
 
 
+class Stopped(CuratorError):
+    """Something ended ffmpeg from outside, which says nothing about the file."""
+
+
 class Run:
     """A running ffmpeg: its output, and a digest of its log as far as `follow` has read it."""
 
@@ -62,7 +66,7 @@ class Run:
         status = self._process.wait()
         self.follow()
         if status < 0 or status == _STOPPED_BY_SIGNAL:
-            raise CuratorError(f"ffmpeg was stopped while it read the file (status {status}).", "Run this again.")
+            raise Stopped(f"ffmpeg was stopped while it read the file (status {status}).", "Run this again.")
         return status == 0
 
     def unreadable(self) -> CuratorError:

@@ -1,5 +1,6 @@
 """The checks that `doctor` makes. Each returns what it found, or raises an error with the remedy."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -9,15 +10,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 from curator.audio import wav
-from curator.audio.convert import convert
+from curator.audio.check import check_ffmpeg
 from curator.catalog.clips import clips_with_audio
 from curator.catalog.engine import damaged
 from curator.catalog.integrity import is_intact
+from curator.catalog.releases import recorded_releases
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.rules.spans import RATE
+from curator.reporting import SILENT
 from curator.text import counted
 from curator.youtube.checks import check_key
+from curator.youtube.failures import UPGRADE
 from curator.youtube.key import KEY_VARIABLE
 
 YT_DLP_FRESH_DAYS = 90  # yt-dlp itself warns from this age
@@ -36,26 +39,8 @@ def ffmpeg() -> str:
     answer = subprocess.run([_installed("ffmpeg"), "-version"], capture_output=True, errors="replace")
     if answer.returncode:
         raise CuratorError(f"ffmpeg does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
-    found = answer.stdout.partition(" Copyright")[0].removeprefix("ffmpeg ")
-    try:
-        _convert_a_tone()
-    except CuratorError as error:
-        cause = f"ffmpeg {found} fails on a test recording. {error.message}"
-        raise CuratorError(cause, "Install a full build of FFmpeg 4.4 or later.") from None
-    return f"{found}; it decodes a test recording"
-
-
-def _convert_a_tone() -> None:
-    """Convert a second of Opus in WebM, as YouTube serves it, in the way that `add` and `fetch` do."""
-    with tempfile.TemporaryDirectory() as folder:
-        tone = Path(folder, "tone.webm")
-        encoding = "-nostdin -v error -f lavfi -i sine=d=1:r=48000 -ac 2 -c:a opus -strict experimental"
-        answer = subprocess.run(["ffmpeg", *encoding.split(), tone], capture_output=True, errors="replace")
-        if answer.returncode:
-            raise CuratorError(answer.stderr.strip()[:200])
-        seconds = convert(tone, Path(folder, "tone.wav")).samples / RATE
-    if abs(seconds - 1) > 0.1:
-        raise CuratorError(f"One second came out as {seconds:.1f}.")
+    check_ffmpeg()
+    return f"{answer.stdout.partition(' Copyright')[0].removeprefix('ffmpeg ')}; it decodes a test recording"
 
 
 def espeak() -> str:
@@ -72,9 +57,42 @@ def yt_dlp() -> str:
     installed = version("yt-dlp")
     age = (datetime.now(UTC).date() - date(*map(int, installed.split(".")[:3]))).days
     if age > YT_DLP_FRESH_DAYS:
-        hint = f'Run `{sys.executable} -m pip install --upgrade "yt-dlp[default,deno]"`.'
-        raise CuratorError(f"It is {age} days old, and YouTube changes often.", hint)
+        raise CuratorError(f"It is {age} days old, and YouTube changes often.", UPGRADE)
     return f"version {installed}"
+
+
+def voice_model() -> str:
+    from curator.models.hub import cached_model
+    from curator.screening.analyses import voice
+
+    _refuse_if_turned_off("voice")
+    if not (os.environ.get(voice.MODEL_VARIABLE) or cached_model(voice.PUBLISHED)):
+        raise _not_at_hand("CAM++", "hear a second speaker, or one person on two channels", voice.MODEL_VARIABLE)
+    return f"CAM++ is at hand, in {voice.find_model(SILENT).parent}"
+
+
+def language_models() -> str:
+    from curator.models.whisper_files import BASE, SHORT_NAMES, TINY, prepared_whisper
+    from curator.screening.analyses import language
+
+    _refuse_if_turned_off("language")
+    chosen = language.close_model()
+    sources = [TINY, BASE] if SHORT_NAMES.get(chosen, chosen) == BASE else [chosen]
+    if missing := [source for source in sources if not prepared_whisper(source)]:
+        raise _not_at_hand(" and ".join(missing), "hear another language", language.MODEL_VARIABLE)
+    return f"at hand: {' and '.join(sources)}"
+
+
+def _refuse_if_turned_off(check: str) -> None:
+    from curator.screening.checks import SKIP_VARIABLE, turned_off
+
+    if turned_off(check):
+        raise CuratorError(f"{SKIP_VARIABLE} turns the {check} check off.", "Unset it to use the check.")
+
+
+def _not_at_hand(model: str, purpose: str, variable: str) -> CuratorError:
+    hint = f"Run `curator screen` once while online, or set {variable} to a copy."
+    return CuratorError(f"Not at hand yet: {model}, without which screening can't {purpose}.", hint)
 
 
 def catalog(project: ProjectFolder) -> str:
@@ -99,6 +117,20 @@ def _is_whole(path: Path, samples: int) -> bool:
         return len(wav.read_span(path, samples - 1, samples + 1)) == 1
     except CuratorError:
         return False
+
+
+def releases(project: ProjectFolder) -> str:
+    with project.reading() as db:
+        if not (versions := recorded_releases(db)):
+            return "none yet"
+        from curator.release.leaks import find_leaks
+
+        leaks = [f"Release {version}: {leak}" for version, found in find_leaks(db).items() for leak in found]
+    if leaks:
+        raise CuratorError(
+            "\n".join(leaks), "Scores on these splits may be too high. Export a new version, and share that."
+        )
+    return f"{counted(len(versions), 'release')}, with no known leak"
 
 
 def writable(project: ProjectFolder) -> str:

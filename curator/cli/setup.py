@@ -40,6 +40,8 @@ def doctor() -> None:
         _check("espeak-ng", checkup.espeak, "note"),
         _check("sound", checkup.sound, "note"),
         _check("yt-dlp", checkup.yt_dlp, "note"),
+        _check("voices", checkup.voice_model, "note"),
+        _check("languages", checkup.language_models, "note"),
     ]
     project = None
     try:
@@ -52,6 +54,7 @@ def doctor() -> None:
             _show("ok", "settings", counted(len(project.settings.languages), "language")),
             _check("catalog", lambda: checkup.catalog(project)),
             _check("audio", lambda: checkup.working_copies(project)),
+            _check("releases", lambda: checkup.releases(project), "note"),
             _check("folder", lambda: checkup.writable(project)),
             _check("disk", lambda: checkup.disk(project), "note"),
             _check("YouTube", lambda: checkup.youtube(project), "note"),

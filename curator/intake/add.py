@@ -52,7 +52,7 @@ def add(
             from curator.release.leaks import mark_leaks
 
             project.back_up()
-            mark_leaks(project)  # a clip may be someone else's now
+            mark_leaks(project, reporter)  # a clip may be someone else's now
     _point_out_obstacles(project, report.clip_ids, reporter)
     return report
 

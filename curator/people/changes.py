@@ -60,5 +60,4 @@ def _regrouping(project: ProjectFolder, reporter: Reporter = SILENT) -> Iterator
     """Change who is who, and then mark the releases that this shows to leak."""
     with project.changing() as db:
         yield db
-    if leaking := mark_leaks(project):
-        reporter.note(f"A voice is in two splits of release {' and '.join(leaking)}, so `verify` fails there.")
+    mark_leaks(project, reporter)

@@ -5,33 +5,41 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from curator.catalog import releases
+from curator.catalog import Transaction, releases
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.release import layout, leak_cache, scores
 from curator.release.schema import Entry, Record
 from curator.release.selection.corpus import Corpus, read_corpus
 from curator.release.splits.groups import Group, by_member
+from curator.reporting import SILENT, Reporter
 
 Place = tuple[str | None, str]  # a person before merges, and a split that holds their voice
 
 
-def mark_leaks(project: ProjectFolder) -> dict[str, list[str]]:
+def mark_leaks(project: ProjectFolder, reporter: Reporter = SILENT) -> dict[str, list[str]]:
     """Call this after any change of who is who. It returns the leaks by version, and renews the releases' marks."""
     # While this transaction is open no change can commit, so the last marks written are the newest.
     with project.in_turn("leaks"), project.reading() as db:
-        places: dict[str, set[Place]] = {version: set() for version in releases.recorded_releases(db)}
-        for row in releases.released_clips(db):
-            places[row.version].add((row.person_id, row.split))
-        groups = by_member(read_corpus(db).groups()) if places else {}
-        leaks = {version: _leaks(groups, each) for version, each in places.items()}
+        leaks = find_leaks(db)
         for folder in layout.releases_in(project.releases):
             with suppress(CuratorError):  # `verify` fails a damaged release in any case
                 record = layout.read_record(folder)
                 if record.version in leaks:
                     scores.write_marks(folder, record, leaks[record.version])
         leak_cache.remember(project.root, project.id, leaks)
-    return {version: found for version, found in leaks.items() if found}
+    if leaking := {version: found for version, found in leaks.items() if found}:
+        reporter.note(f"A voice is in two splits of release {' and '.join(leaking)}, so `verify` fails there.")
+    return leaking
+
+
+def find_leaks(db: Transaction) -> dict[str, list[str]]:
+    """Return each release's leaks by version, and write nothing."""
+    places: dict[str, set[Place]] = {version: set() for version in releases.recorded_releases(db)}
+    for row in releases.released_clips(db):
+        places[row.version].add((row.person_id, row.split))
+    groups = by_member(read_corpus(db).groups()) if places else {}
+    return {version: _leaks(groups, each) for version, each in places.items()}
 
 
 def leaks_known_to(root: Path, record: Record, entries: Sequence[Entry]) -> list[str] | None:

@@ -54,6 +54,16 @@ def test_doctor_passes_a_sound_project(root, cli):
     assert "1 clip, all there" in cli("doctor").out
 
 
+def test_doctor_says_which_models_are_at_hand(cli, monkeypatch, tmp_path):
+    assert "turns the voice check off" in cli("doctor").out
+    monkeypatch.delenv("CURATOR_SKIP_CHECKS")
+    for variable in "CURATOR_VOICE_MODEL", "CURATOR_LANGUAGE_MODEL":
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    report = " ".join(cli("doctor").out.split())
+    assert "Not at hand yet: CAM++" in report and "openai/whisper-base" in report
+
+
 def test_doctor_tries_a_decode(cli, monkeypatch):
     monkeypatch.setattr("curator.audio.decode.RESAMPLER", "filter_that_this_build_lacks=1")
     assert "fails on a test recording" in cli("doctor", status=1).out

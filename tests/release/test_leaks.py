@@ -110,6 +110,12 @@ def test_verify_fails_a_release_that_is_known_to_leak_wherever_it_is(release, ro
     cli("verify", marked)
 
 
+def test_doctor_names_a_release_that_leaks(release, cli):
+    assert "1 release, with no known leak" in cli("doctor").out
+    cli("people", "merge", someone_in(release, "train")["person"], someone_in(release, "test")["person"])
+    assert "Release 1.0: One voice is in more than one split" in cli("doctor").out
+
+
 def test_a_copy_that_screening_finds_later_fails_verify_at_once(release, root, cli):
     trained, tested = someone_in(release, "train"), someone_in(release, "test")
     cli("verify", release)
