@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from curator.audio.check import check_ffmpeg
 from curator.audio.convert import Converted, convert
 from curator.audio.probe import check_length
-from curator.audio.tools import require_ffmpeg
+from curator.audio.tools import Stopped, require_ffmpeg
 from curator.errors import CuratorError
 from curator.intake import remote
 from curator.intake.additions import Addition
@@ -52,7 +53,7 @@ def add_links(
 def downloading(
     project: ProjectFolder, cookies: Path | None, report: Report, reporter: Reporter
 ) -> Iterator["Downloads"]:
-    require_ffmpeg()  # or every download would be marked as bad audio
+    require_ffmpeg()
     with Downloader(project.settings.youtube, cookies) as site, workspace(project) as folder, pool() as executor:
         downloads = Downloads(project, report, reporter, site, executor, folder, Batch(project))
         yield downloads
@@ -125,6 +126,8 @@ class Downloads:
         if self._is_already_there(target):  # only its page tells which recording a short link leads to
             return None
         target.finding = reported_license(self.project, page.video)
+        if target.clip and target.on_youtube and not target.finding:  # it is about to be marked
+            self.site.confirm_no_license(page.video)
         remote.check_license(self.project, target)
         check_length(page.video.seconds or 0)
         return self.site.download(page, self.folder / target.clip_id, target.language, target.format_id)
@@ -157,10 +160,17 @@ class Downloads:
 
 
 def _converted(job: _Converting) -> Converted:
+    """A failure is the recording's own only if its bytes are the site's and ffmpeg is in order."""
     try:
         audio = job.audio.result()
         job.download.check_length(audio.samples / RATE)
+    except Stopped as error:
+        raise Inconclusive(error.message, error.hint) from error
     except CuratorError as error:
+        try:
+            check_ffmpeg()
+        except CuratorError as fault:
+            raise Inconclusive(fault.message, fault.hint) from error
         if job.target.on_youtube and not job.download.has_listed_size:
             raise Inconclusive(f"What arrived may not be YouTube's file. {error.message}", NETWORK) from error
         raise

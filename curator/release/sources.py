@@ -76,6 +76,7 @@ class Sources(ExitStack):
         # A page with the standard licence shows none.
         is_open = found is not None and may_ship(found.license, [entry.license])
         if page.video.on_youtube and not is_open and entry.license != PERMISSION:
+            self._downloader.confirm_no_license(page.video)
             raise Gone("Its page no longer shows a Creative Commons licence.")
         format_id = entry.recipe.get("format_id")
         got = self._downloader.download(page, destination.parent, entry.language, format_id and str(format_id))

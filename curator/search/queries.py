@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from curator.rules.languages import language_name
 from curator.rules.names import digest
 from curator.settings import City, Language
+from curator.youtube.videos import results_url
 
 Method = Literal["api", "page"]
-CREATIVE_COMMONS_FILTER = "EgIwAQ=="
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class Query:
     def page_url(self) -> str:
         if self.channel_id:
             return f"https://www.youtube.com/channel/{quote(self.channel_id)}/videos"
-        asked = {"search_query": self.keywords, "sp": CREATIVE_COMMONS_FILTER}
-        return f"https://www.youtube.com/results?{urlencode(asked)}"
+        return results_url(self.keywords)
 
     def __str__(self) -> str:
         subject = f"channel {self.channel_id}" if self.channel_id else self.keywords

@@ -132,6 +132,8 @@ class _Recheck:
             for video_id in self.reporter.track(batch.in_turn(video_ids, video_key), "Pages rechecked", len(video_ids)):
                 try:
                     video = downloader.look_up(video_url(video_id)).video
+                    if not video.finding:
+                        downloader.confirm_no_license(video)
                 except Gone:
                     video = None
                 except (Refused, Inconclusive) as error:

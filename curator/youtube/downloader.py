@@ -17,13 +17,15 @@ from curator.settings import YouTube
 from curator.text import clock
 from curator.youtube import failures
 from curator.youtube.cookies import copy_of_cookies
-from curator.youtube.errors import Gone, Inconclusive, Refused
+from curator.youtube.errors import Blocked, Gone, Inconclusive, Refused, Unreachable
+from curator.youtube.key import KEY_VARIABLE
 from curator.youtube.tracks import ORIGINAL, Format, choose_track, has_siblings
 from curator.youtube.transfer import transfer
-from curator.youtube.videos import LASTING_VIDEO, Video
+from curator.youtube.videos import LASTING_VIDEO, Video, results_url
 
 REQUEST_PAUSE = 0.75  # yt-dlp's own `sleep` preset
 LENGTH_TOLERANCE = 2  # a page's duration is rounded, and may be a second off besides
+CONTROLS = 3  # pages read to see whether any shows a licence; a listing can be out of date
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Downloader:
         self._next_turn = 0.0
         self._log = _Log()
         self._last_read = LASTING_VIDEO
+        self._pages_show_licenses: bool | None = None
         # The extractor's `lang` stays unset: it finds the licence and the original track by their English labels.
         options = {
             "logger": self._log,
@@ -109,7 +112,7 @@ class Downloader:
     def look_up(self, url: str) -> Page:
         """Read one recording's page. Nothing is downloaded, so the licence can be checked first.
 
-        A YouTube page is returned only if it loaded whole: one without a licence then really shows none.
+        A YouTube page is returned only if it loaded whole.
         """
         video_id = names.video_id_in(url)
         try:
@@ -120,6 +123,25 @@ class Downloader:
             except (Gone, Refused, failures.Unavailable):
                 raise unavailable from None
         raise Gone("The video is unavailable, while others load.")
+
+    def confirm_no_license(self, video: Video) -> None:
+        """Raise if the pages of Creative Commons videos show no licence either: then this one's says nothing."""
+        if self._pages_show_licenses is None:
+            self._read_controls(video)
+        if self._pages_show_licenses is False:
+            cause = "No page shows a licence now, even of videos that YouTube lists as Creative Commons."
+            raise Inconclusive(cause, f"Set {KEY_VARIABLE}, so that the API is asked. {failures.UPGRADE}")
+
+    def _read_controls(self, video: Video) -> None:
+        others = [other for other in self.listed(results_url("ASMR"), CONTROLS + 1) if other.name != video.name]
+        for other in others[:CONTROLS]:
+            try:
+                self._pages_show_licenses = bool(self._read_page(other.url).video.finding)
+            except (Gone, Refused, Inconclusive) as error:
+                if isinstance(error, Blocked | Unreachable):
+                    raise
+            if self._pages_show_licenses:
+                return
 
     def download(self, page: Page, folder: Path, language: str | None = None, format_id: str | None = None) -> Download:
         """Put the whole original track in the folder. A failure leaves nothing there; a kill, a part to resume."""
@@ -159,6 +181,8 @@ class Downloader:
             if not video.creator and not video.finding:  # the owner and the licence come in one part of the page
                 raise failures.inferred("The part of its page that shows the licence did not load", warnings)
             self._last_read = video.name
+            if video.finding:
+                self._pages_show_licenses = True
         return Page(video, info.get("formats") or [info], warnings)
 
     def _download(self, page: Page, folder: Path, language: str | None, format_id: str | None) -> Download:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
+from urllib.parse import urlencode
 
 import isodate
 
@@ -12,6 +13,7 @@ from curator.rules import names
 from curator.rules.licenses import YOUTUBE_STANDARD, youtube_cc_license
 
 LASTING_VIDEO = "jNQXAC9IVRw"  # YouTube's first upload, for a question whose answer is known
+CREATIVE_COMMONS_FILTER = "EgIwAQ=="
 
 _LIVE = {"live": "live", "is_live": "live", "post_live": "live", "upcoming": "upcoming", "is_upcoming": "upcoming"}
 
@@ -81,6 +83,11 @@ class Video:
         named = row.startswith(("creative commons attribution", "standard youtube"))
         finding = _finding("page", row.startswith("creative"), published) if named else None
         return cls.of_id(info["id"], channel_id=info.get("channel_id"), finding=finding, **known)
+
+
+def results_url(keywords: str) -> str:
+    """Return the page that lists Creative Commons videos with these words."""
+    return f"https://www.youtube.com/results?{urlencode({'search_query': keywords, 'sp': CREATIVE_COMMONS_FILTER})}"
 
 
 def may_be_cantonese(tag: str | None) -> bool:

@@ -16,7 +16,7 @@ from curator.demo.standin import Track
 from curator.project import ProjectFolder
 from curator.rules import names
 from curator.screening.stored import read_screening
-from tests.intake.recordings import STATED, audio_folder, cut, recording, speechlike, stored_clips
+from tests.intake.recordings import STATED, audio_folder, cut, encode, recording, speechlike, stored_clips
 from tests.standin import keep_languages, wav_bytes
 from tests.support import edit_settings, judge
 
@@ -165,8 +165,9 @@ def test_a_licence_that_changed_or_is_missing_is_not_fetched(cli, root, standin,
         monkeypatch.delenv("YOUTUBE_API_KEY")
     candidate("changed", license="youtube")
     candidate("no-row", license_row="")
+    candidate("usual")
     run = cli("fetch", status=1)
-    assert downloaded(standin) == ["no-row"] * has_key
+    assert downloaded(standin) == [*["no-row"] * has_key, "usual"]
     assert states(root)["changed"] == "failed"
     assert standin.api.key not in run.err + (root / "catalog.db").read_text("latin-1")
 
@@ -206,6 +207,17 @@ def test_without_ffmpeg_nothing_is_downloaded_or_marked(cli, root, standin, cand
     monkeypatch.setenv("PATH", "")
     assert "ffmpeg is not installed" in cli("fetch", status=1).err
     assert (states(root), downloaded(standin)) == ({"one": "candidate"}, [])
+
+
+def test_a_broken_ffmpeg_stops_the_batch_and_marks_nothing(cli, root, standin, candidate, monkeypatch, tmp_path):
+    sound = encode("-i", recording(tmp_path / "a.wav"), tmp_path / "a.flac")
+    for number in range(6):
+        candidate(str(number), audio=sound)
+    (tmp_path / "ffmpeg").write_text("#!/bin/sh\necho 'libopus.so.0: cannot open shared object file' >&2\nexit 127\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "ffmpeg fails on a test recording. libopus" in cli("fetch", status=1).err
+    assert set(states(root).values()) == {"candidate"} and len(downloaded(standin)) < 6
 
 
 @pytest.fixture
@@ -248,15 +260,19 @@ def test_a_damaged_working_copy_is_fetched_again_with_its_verdicts(cli, root, ca
     assert (audio_folder(root), states(root)) == (before, {"-dashed": "accepted"})
 
 
-def test_a_lost_copy_is_converted_by_its_first_recipe(cli, root, candidate):
+def test_a_lost_copy_is_converted_by_its_first_recipe_and_keeps_its_verdicts(cli, root, candidate):
+    """That recipe believed a stale header, and so left out sound that the present one keeps."""
     video = candidate("old")
     cli("fetch")
-    clip = stored_clips(root)[video.id]
+    clip, before = stored_clips(root)[video.id], audio_folder(root)
     with ProjectFolder(root).writing() as db:
         update_clip(db, clip.id, recipe=clip.recipe | {"version": 1})
+    for auditor in "ab":
+        judge(root, clip.id, auditor)
+    video.audio += wav_bytes(1, "behind the header")[44:]
     (root / "audio" / f"{clip.id}.wav").unlink()
     assert "1 restored" in cli("fetch").out
-    assert stored_clips(root)[video.id].recipe["version"] == 1
+    assert (audio_folder(root), states(root)) == (before, {"old": "accepted"})
 
 
 @pytest.mark.parametrize("change", [("fault", "removed"), ("license", "youtube")])

@@ -158,6 +158,21 @@ def test_scattered_odd_videos_and_runs_of_dead_ones_do_not_stop_the_batch(cli, r
     ]
 
 
+@pytest.mark.parametrize("command", ["fetch", "refresh"])
+def test_a_licence_row_that_every_page_lacks_is_no_evidence(cli, root, standin, found, command):
+    videos = found(*[{"license_row": ""}] * 8)
+    if command == "refresh":
+        as_if_fetched(root)
+    before = catalog(root)
+    assert "Set YOUTUBE_API_KEY" in cli(command, status=1).err.partition("Error: ")[2]
+    assert catalog(root) == before and len(standin.asked("watch")) <= 2 * MAX_IN_A_ROW
+
+    for video in videos[1:]:
+        video.license_row = Upload.license_row
+    cli(command, status=int(command == "fetch"))
+    assert list(states(root).values()) == ["failed" if command == "fetch" else "held", *["pending"] * 7]
+
+
 def test_a_licence_in_unknown_words_is_no_evidence(cli, root, found):
     found({"license_row": "Open licence, version 5"})
     as_if_fetched(root)
