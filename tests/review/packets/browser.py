@@ -35,9 +35,11 @@ class Tab:
 
     def listen(self, seconds=0.3):
         """Wait until the browser has really played this much of the open clip."""
-        heard = "Array.from(audio.played, (_, at) => audio.played.end(at) - audio.played.start(at))"
+        played, last = 0, None
         for _ in range(600):
-            if sum(self.page.evaluate(heard)) >= seconds:
+            now = self.page.evaluate("audio.paused ? null : audio.currentTime")
+            played, last = played + (now - last if now and last and 0 < now - last < 3 else 0), now
+            if played >= seconds:
                 return self
             self.page.wait_for_timeout(50)
         raise AssertionError(f"Nothing plays. {self.problems}")

@@ -68,6 +68,17 @@ def test_one_key_in_the_page_and_one_in_the_terminal_approve_the_proposal(root, 
     assert abs(ben.heard[0][0] - excerpts[0].start) < RATE // 100 and ben.seconds_taken > 0
 
 
+def test_only_what_was_played_counts_as_heard_on_a_clip_that_opens_by_itself(root, send):
+    for name in ("a.wav", "b.wav"):
+        untidy_clip(root, name)
+    tab = send().start()
+    tab.press("u")
+    tab.shows("#facts", "Clip 2")
+    tab.listen().press("u")
+    for verdict in tab.save()["verdicts"]:
+        assert 0.2 * RATE < spans.total_samples(verdict["heard"]) <= (verdict["seconds_taken"] + 0.5) * RATE
+
+
 def test_dragged_and_typed_cuts_outlast_the_tab_and_come_back(root, send, bring_back):
     untidy_clip(root)
     tab = send().start()
@@ -278,6 +289,10 @@ def test_it_fits_a_phone_shows_captions_and_says_when_it_was_not_unzipped(root, 
     tab = send().start()
     tab.shows("#caption-line", f"{MARKUP} in en machine-made")
     tab.shows("#language-doubt", "heard Japanese")
+    expect(tab.page.locator("#too-short")).to_be_hidden()
+    tab.press("x")
+    tab.enter("2-end")
+    expect(tab.page.locator("#too-short")).to_be_visible()
     tab.page.set_viewport_size({"width": 360, "height": 700})
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(tab.page.locator("#valid")).to_be_in_viewport(ratio=1)

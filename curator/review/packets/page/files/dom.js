@@ -27,7 +27,7 @@ function ask({ title, text = "", yes = "OK", value }, act) {
   Object.assign(input, { value: value ?? "", hidden: value === undefined, oninput: null });
   $("question-no").onclick = () => dialog.close();
   dialog.onkeydown = (event) => {
-    if (!input.hidden || event.key.toLowerCase() !== "y") return;
+    if (!input.hidden || event.repeat || !["y", "v"].includes(event.key.normalize("NFKC").toLowerCase())) return;
     event.preventDefault();
     event.stopPropagation();
     $("question-yes").click();

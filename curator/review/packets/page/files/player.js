@@ -1,5 +1,5 @@
-// Play the audition or any stretch of one clip. The browser itself keeps the record of what was played.
-/* global RATE, union */
+// Play the audition or any stretch of one clip.
+/* global RATE, union, intersect */
 /* exported Player */
 "use strict";
 
@@ -9,6 +9,8 @@ class Player {
   broken = false;
   #samples = 0;
   #until = 0;
+  #from = null; // where the sound was last started
+  #passed = []; // the stretches between an earlier start and its stop
   #gap = null; // the timer of the silence between two excerpts
 
   constructor(audio, onChange) {
@@ -24,6 +26,7 @@ class Player {
   load(address, samples) {
     this.pause();
     [this.broken, this.excerpts, this.excerpt, this.#samples, this.#until] = [false, [], null, samples, samples];
+    this.#passed = [];
     this.audio.src = address;
   }
 
@@ -36,12 +39,20 @@ class Player {
     return !this.audio.paused || this.#gap !== null;
   }
 
+  /** The browser's own record is not enough: after a jump made while the file loads, Chromium's begins at 0. */
   get heard() {
     const { played } = this.audio;
-    const sample = (seconds) => Math.min(Math.round(seconds * RATE), this.#samples);
-    return union(
-      Array.from({ length: played.length }, (_, index) => [played.start(index), played.end(index)].map(sample)),
-    );
+    const range = (_, index) => [this.#sample(played.start(index)), this.#sample(played.end(index))];
+    return intersect(Array.from({ length: played.length }, range), this.#stretches);
+  }
+
+  get #stretches() {
+    const now = this.#sample(this.audio.currentTime);
+    return union([...this.#passed, [this.#from ?? now, now]]);
+  }
+
+  #sample(seconds) {
+    return Math.min(Math.round(seconds * RATE), this.#samples);
   }
 
   get atEnd() {
@@ -52,6 +63,7 @@ class Player {
     clearTimeout(this.#gap);
     this.#gap = null;
     this.audio.pause();
+    [this.#passed, this.#from] = [this.#stretches, null];
   }
 
   /** Put the playhead here, with the sound stopped. */
@@ -98,6 +110,7 @@ class Player {
   }
 
   #play() {
+    this.#from ??= this.#sample(this.audio.currentTime);
     // A browser may refuse to play before the first click. The play button then shows.
     if (!this.broken) this.audio.play().catch(this.onChange);
   }

@@ -74,7 +74,7 @@ class View {
     if (clip.dispute) this.#drawDispute(data.dispute);
   }
 
-  #drawDispute({ cause, sides, signatures }) {
+  #drawDispute({ cause, sides, signatures, too_short }) {
     const line = (name, said, details) =>
       make(
         "li",
@@ -86,6 +86,9 @@ class View {
     const quoted = (text) => text && `“${text}”`;
     const faults = (side) => side.failed.map((name) => `not “${this.packet.brief.criteria[name]?.text ?? name}”`);
     $("dispute-cause").textContent = cause;
+    $("dispute-advice").textContent = too_short
+      ? "It can't be accepted like this. Reject it or, if a part that is cut is good, skip it and tell whoever sent you this folder."
+      : "Listen again, then sign your decision with a reason.";
     $("sides").replaceChildren(
       ...sides.map((side) =>
         line(side.auditor, `said ${side.decision}`, [
@@ -107,7 +110,8 @@ class View {
     const doubts = clip.rival_languages
       .filter((code) => code !== marks.language)
       .map((code) => `It is also listed as ${this.languageName(code)}.`);
-    if (heard && heard !== marks.language) doubts.unshift(`The machine heard ${this.languageName(heard)}.`);
+    if (heard && heard !== marks.language)
+      doubts.unshift(`The machine heard ${this.languageName(heard)}. If it is right, change the language above.`);
     Object.assign($("language-doubt"), { textContent: doubts.join(" "), hidden: !doubts.length });
     if (document.activeElement !== $("note")) $("note").value = marks.note;
     Object.assign($("given"), {
@@ -122,6 +126,7 @@ class View {
     $("kept").textContent =
       `${clock(kept)} of ${clock(clip.samples)} kept${short ? `; a clip needs ${clock(this.packet.least_kept)}` : ""}`;
     $("kept").classList.toggle("short", short);
+    $("too-short").hidden = !short || Boolean(clip.dispute);
     const part = selection ? range({ start: selection[0], end: selection[1] }) : "a part";
     $("cut-part").firstChild.textContent = `Cut ${part}`;
     $("keep-part").firstChild.textContent =
