@@ -26,6 +26,7 @@ NAMES = (
         "release_purity",
         "release_quality",
         "baseline",
+        "baseline_whisper",
         "soak",
     ),
 )

@@ -30,10 +30,12 @@ def _with_interval(scores: dict[str, Any]) -> str:
     return f"{scores['uar']:.1%} ({scores['interval'][0]:.1%} to {scores['interval'][1]:.1%})"
 
 
-def whisper(release: Path, folder: Path) -> None:
+def whisper(release: Path, folder: Path, target: float = 0.91) -> None:
     models = ["--model", "whisper", "--model", "whisper-zero-shot"]
-    head, peer = scores_of(release, *models, "--seconds", 2, "--folds", 5)["cells"]
-    report("whisper, UAR at 2 s in 5 folds", _with_interval(head), "85%", head["uar"] >= 0.85)
+    head, peer = scores_of(
+        release, *models, "--seconds", 2, "--folds", 5, "--whisper-only", "--cache", folder / "cache"
+    )["cells"]
+    report("whisper, UAR at 2 s in 5 folds, whisper only", _with_interval(head), f"{target:.0%}", head["uar"] >= target)
     report("whisper-zero-shot, the same", _with_interval(peer), "under whisper", peer["uar"] < head["uar"])
     named = head["recordings"]["accuracy"]
     report("whisper, whole recordings", f"{named:.1%}", "95%", named >= 0.95)

@@ -66,7 +66,7 @@ class EncoderSummaries(Extractor):
 
     @cached_property
     def key(self) -> str:
-        code = source_digest(Path(__file__).with_name("whisper.py"))
+        code = source_digest(*(Path(__file__).with_name(name) for name in ("whisper.py", "forward.py")))
         return f"whisper-{digest(self.span, self.encoder.revision, self.device, version('transformers'), code)}"
 
     def compute(self, signal: Floats) -> Floats:

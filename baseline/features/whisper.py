@@ -1,4 +1,4 @@
-"""Run a frozen Whisper over chunks. They are not padded to its 30 s, which would take 20 times as long."""
+"""Run a frozen Whisper over chunks, and sum up each in one row."""
 
 import threading
 from functools import lru_cache
@@ -14,11 +14,9 @@ from baseline.chunks import RATE
 from baseline.errors import BaselineError
 from baseline.examples import Floats
 from baseline.features.encoder import ADVICE, Encoder, EncoderSummaries
+from baseline.features.forward import decode, encode, mel_power, stretched
 from baseline.hardware import fast_dtype, working_on
 
-LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at any
-SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
-WINDOW, HOP = 400, 160
 STATE_FRAMES = 2
 STRETCHES = (1.0, 0.75)  # each chunk is heard as it is and hurried: the two make different mistakes
 MIDDLE_LAYERS = (0.5, 0.85)  # these tell languages apart better than the last
@@ -50,45 +48,19 @@ class Whisper:
 
     @torch.no_grad()
     def rows(self, chunks: Tensor) -> Floats:
-        chunks = chunks.to(self.device)
-        levelled = chunks * (LEVEL / chunks.std(1, keepdim=True).clamp(min=1e-5))
-        room = self.encoder.max_source_positions * STATE_FRAMES * HOP - chunks.shape[1]
-        power = self.mel_power(functional.pad(levelled, (0, min(SILENCE_SAMPLES, room))))
-        hearings = [self._hear(functional.interpolate(power, scale_factor=pace, mode="linear")) for pace in STRETCHES]
-        return torch.stack(hearings).mean(0).cpu().numpy()
+        power = mel_power(chunks.to(self.device), self.mel_filters)
+        return torch.stack([self._hear(stretched(power, factor)) for factor in STRETCHES]).mean(0).cpu().numpy()
 
     def _hear(self, power: Tensor) -> Tensor:
-        layers = self.encode(log_mel(power))
-        decoded = self.decode(self.encoder.layer_norm(layers[-1]))
+        layers = encode(self.encoder, power)
+        decoded = decode(self.decoder, self.start_token, self.encoder.layer_norm(layers[-1]))
         first, last = (round(share * len(layers)) for share in MIDDLE_LAYERS)
         shares = _speech_shares(power)
         middle = [shares @ functional.layer_norm(states.float(), states.shape[2:]) for states in layers[first:last]]
         return torch.cat([decoded @ self.language_vectors.T, decoded, torch.cat(middle, 1).mean(1)], 1)
 
-    def mel_power(self, chunks: Tensor) -> Tensor:
-        window = torch.hann_window(WINDOW, device=self.device)
-        power = torch.stft(chunks, WINDOW, HOP, window=window, return_complex=True)[..., :-1].abs().square()
-        return self.mel_filters @ power.contiguous()
-
-    def encode(self, frames: Tensor) -> list[Tensor]:
-        """Return each layer's states. The encoder's own forward pass refuses anything but 30 s."""
-        states = functional.gelu(self.encoder.conv1(frames.to(self.dtype)))
-        states = functional.gelu(self.encoder.conv2(states)).mT.contiguous()
-        states = states + self.encoder.embed_positions.weight[: states.shape[1]]
-        return [states := layer(states, None) for layer in self.encoder.layers]
-
-    def decode(self, states: Tensor) -> Tensor:
-        """Return the decoder's first state, from which Whisper names the language."""
-        start = torch.full((len(states), 1), self.start_token, device=self.device)
-        return self.decoder(input_ids=start, encoder_hidden_states=states, use_cache=False)[0][:, 0].float()
-
 
 _load = lru_cache(maxsize=1)(Whisper)
-
-
-def log_mel(power: Tensor) -> Tensor:
-    bels = power.clamp(min=1e-10).log10()
-    return (torch.maximum(bels, bels.amax((1, 2), keepdim=True) - 8) + 4) / 4
 
 
 def _speech_shares(power: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from scipy.io import wavfile
 
 from baseline.errors import BaselineError
 from baseline.examples import Chunks, Examples
-from baseline.features import whisper
+from baseline.features import forward, whisper
 from baseline.features.encoder import Encoder, find_encoder
 from baseline.models import Job, whisper_head, zero_shot
 from baseline.plan import Cell
@@ -29,7 +29,7 @@ def test_on_thirty_seconds_our_forward_pass_is_the_librarys(tiny, monkeypatch):
     monkeypatch.setattr(whisper, "fast_dtype", lambda device: torch.float32)
     monkeypatch.setattr(whisper, "STRETCHES", (1.0,))
     signal = voice("anyone", 30).astype(np.float32)
-    signal *= whisper.LEVEL / signal.std()
+    signal *= forward.LEVEL / signal.std()
     ours = whisper.Whisper(tiny, torch.device("cpu")).rows(torch.from_numpy(signal * 0.01)[None])
     stock = transformers.WhisperForConditionalGeneration.from_pretrained(tiny.folder(), dtype=torch.float32)
     frames = transformers.WhisperFeatureExtractor()(signal, sampling_rate=RATE, return_tensors="pt").input_features
