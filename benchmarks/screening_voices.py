@@ -1,7 +1,7 @@
 """How well real whisperers are told apart: `python -m benchmarks.screening_voices [PART]...`.
 
-The parts are `moving`, `guests`, `channels` and `many`. The whisper is real, and the rooms are simulated. Set
-CURATOR_VOICE_MODEL where the speaker model can't be downloaded.
+The parts are `moving`, `sessions`, `guests`, `channels` and `many`.
+The whisper is real, and the rooms are simulated. Set CURATOR_VOICE_MODEL where the speaker model can't be downloaded.
 """
 
 import sys
@@ -60,6 +60,17 @@ def moving() -> None:
         report(f"Whisper cut as a second voice where one of {len(_whisperers())} people {name}", f"{lost / total:.1%}")
 
 
+def sessions() -> None:
+    """One person is on record in two languages. Put a minute of each into the other."""
+    first, second = (unit(decode(AUDIO / f"whisper/s05-{code}.opus")[: 170 * RATE]) for code in ("en", "hi"))
+    lost = total = 0
+    for host, visit in [(first, second), (second, first)]:
+        _, whisper, cut = _heard(host[: 80 * RATE], visit[: 60 * RATE], host[80 * RATE :])
+        whisper = intersect(whisper, [(80 * RATE, 140 * RATE)])
+        lost, total = lost + total_samples(intersect(whisper, cut)), total + total_samples(whisper)
+    report("Cut as a second voice: the same person, from another recording", f"{lost / total:.1%}")
+
+
 def guests() -> None:
     """Put 10 s of each of the next three people into each recording, all in one room."""
     rng, everyone, gap = np.random.default_rng(0), list(_whisperers().values()), np.zeros(RATE, np.float32)
@@ -108,6 +119,6 @@ def many() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (moving, guests, channels, many)}
+    parts = {part.__name__: part for part in (moving, sessions, guests, channels, many)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -23,17 +23,20 @@ from curator.screening.speaker_model import SAMPLES, projected, unit
 FEWEST_SECONDS = 5  # of whisper, for a print
 FEWEST_PASSAGES = 3  # of the main voice, for anyone else to be cut
 HEARD_WHOLE_UNDER_SECONDS = 40
-ONE_VOICE = 0.45  # the cosine above which two windows are taken for one voice, to find the main one
+ONE_VOICE = 0.33  # the cosine above which two windows are taken for one voice, to find the main one
 CANDIDATES = 500  # windows tried as the main voice, so that the work does not grow with the square of the length
 # A passage's likeness is 1 where it is as near to the main voice as is usual in this recording.
-LOOK_CLOSER_UNDER = 0.82
+LOOK_CLOSER_UNDER = 0.88
+SUSPECT_UNDER = 0.8
 UNLIKE_UNDER = 0.72
 CHANGE_COST = 0.15  # of passing from one voice to another, in likeness
 # A stretch's agreement is near 1 for one voice, however short or noisy its windows are.
-CUT_UNDER = 0.64
-CAUTION = 0.3  # divided by the number of windows, it lowers that for a short stretch
+CUT_UNDER = 0.7
+CAUTION = 0.4  # divided by the number of windows, it lowers that for a short stretch
+STEADY = 0.33  # a main voice that is less steady, as it is amid mouth sounds, lowers that limit in proportion
 DOUBT_UNDER = 0.8
 NEIGHBOURS = 3
+MOST_CUT = 0.55  # of the whisper. Past that no voice is the main one, and the auditors get doubts instead of cuts
 
 
 class Listener:
@@ -83,11 +86,15 @@ def hear_voices(listener: Listener) -> Voices:
             heard[index] = ends
     windows = [projected(each) for each in heard]
     likeness = np.array([(each @ centre).mean() for each in windows])
-    unlike = _two_voices((UNLIKE_UNDER - likeness) * np.minimum(lengths, 4) / 2)
+    unlike = _unlike(unit(np.stack([each.mean(axis=0) for each in windows])), likeness, np.minimum(lengths, 4) / 2)
     stretches = list(_stretches(windows, vectors, unlike)) if (~unlike).sum() >= FEWEST_PASSAGES else []
 
+    cut = _other_people(stretches, core, _steadiness(vectors))
+    if sum(lengths[each.first : each.last].sum() for each in compress(stretches, cut)) > MOST_CUT * lengths.sum():
+        cut = [False] * len(stretches)
+
     flags, doubts, is_main = [], [], np.ones(len(passages), bool)
-    for (first, last, _, agreement), is_cut in zip(stretches, _other_people(stretches, core), strict=True):
+    for (first, last, _, agreement), is_cut in zip(stretches, cut, strict=True):
         start, end = passages[first].start / RATE, passages[last - 1].end / RATE
         strength = round(min(1, 1.2 - agreement), 2)
         if is_cut:
@@ -98,12 +105,11 @@ def hear_voices(listener: Listener) -> Voices:
         elif agreement < DOUBT_UNDER:
             doubts.append(Doubt(reason="second_voice", start=start, end=end, strength=strength))
     typical = np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax()
+    mean = np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
     return Voices(
         flags=tuple(flags),
         doubts=tuple(doubts),
-        vector=np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
-        .astype("<f4")
-        .tobytes(),
+        vector=mean.astype("<f4").tobytes(),
         seconds=round(float(lengths[is_main].sum()), 2),
         typical_at=round(passages[typical].start / RATE, 2),
     )
@@ -119,9 +125,10 @@ def _stretches(windows: Sequence[Floats], vectors: Floats, unlike: NDArray[np.bo
         yield _Stretch(first, last, heard, agreement)
 
 
-def _other_people(stretches: Sequence[_Stretch], main: Floats) -> list[bool]:
+def _other_people(stretches: Sequence[_Stretch], main: Floats, steadiness: float) -> list[bool]:
     """Say which to cut: those that are plainly someone else, and the doubtful ones that sound like these."""
-    plain = [len(each.windows) > 1 and each.agreement < CUT_UNDER - CAUTION / len(each.windows) for each in stretches]
+    limit = CUT_UNDER * min(1, steadiness / STEADY)
+    plain = [len(each.windows) > 1 and each.agreement < limit - CAUTION / len(each.windows) for each in stretches]
     if not any(plain):
         return plain
     guests = np.concatenate([each.windows for each in compress(stretches, plain)])
@@ -142,6 +149,17 @@ def _main_voice(vectors: Floats, lengths: NDArray) -> NDArray[np.bool_]:
     return members
 
 
+def _unlike(vectors: Floats, likeness: NDArray, weights: NDArray) -> NDArray[np.bool_]:
+    """Mark the passages that are far from the main voice, and those that are nearer to the far ones than to it."""
+    far, marked = (UNLIKE_UNDER - likeness) * weights, likeness < SUSPECT_UNDER
+    for _ in range(3):
+        # Each is left out of its own side, or it would only confirm where it is.
+        other, main = (unit(vectors[side].sum(axis=0) - vectors * side[:, None]) for side in (marked, ~marked))
+        nearer = (vectors * (other - main)).sum(axis=1) * weights
+        marked = _two_voices(np.maximum(far, nearer))
+    return marked
+
+
 def _two_voices(evidence: NDArray) -> NDArray[np.bool_]:
     """Mark the passages that make the evidence for another voice greatest, less a cost for each change (Viterbi)."""
     best, changed = np.array([0, -CHANGE_COST]), []
@@ -153,6 +171,12 @@ def _two_voices(evidence: NDArray) -> NDArray[np.bool_]:
         marks.append(state)
         state ^= int(came_from_other[state])
     return np.array(marks[::-1], bool)
+
+
+def _steadiness(vectors: Floats) -> float:
+    """Return how well the usual passage agrees with its neighbours. A guest's turn hardly changes that."""
+    pairs = [(vectors[lag:] * vectors[:-lag]).sum(axis=1) for lag in range(1, NEIGHBOURS + 1)]
+    return float(np.median(np.concatenate(pairs))) if len(vectors) > 1 else 0
 
 
 def _agreement(heard: Floats, reference: Floats, main: Floats) -> float:

@@ -70,6 +70,18 @@ def test_a_voice_that_drifts_far_away_and_back_is_not_a_second_voice():
     assert cut_passages(moving) == []
 
 
+def test_a_speaker_who_varies_a_lot_gets_the_benefit_of_the_doubt():
+    styled = vector("a") + 1.2 * vector("mouth sounds")
+    speakers = [*[vector("a")] * 20, *[styled] * 6, *[vector("a")] * 20]
+    assert cut_passages(speakers) == list(range(20, 26))
+    assert cut_passages([each + 1.7 * vector(at) for at, each in enumerate(speakers)]) == []
+
+
+def test_where_no_voice_has_half_the_whisper_nothing_is_cut_and_the_auditors_are_told():
+    found = hear_voices(MadeUpListener("a" * 8 + "b" * 6 + "c" * 6))
+    assert (found.flags, [doubt.reason for doubt in found.doubts]) == ((), ["second_voice"])
+
+
 def test_a_guest_leaves_no_mark_on_the_print():
     found = hear_voices(MadeUpListener("bbbbbbbb" + "a" * 12))
     stored = speaker_model.unit(np.frombuffer(found.vector, "<f4"))
