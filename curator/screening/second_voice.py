@@ -31,9 +31,9 @@ SUSPECT_UNDER = 0.8
 UNLIKE_UNDER = 0.72
 CHANGE_COST = 0.15  # of passing from one voice to another, in likeness
 # A stretch's agreement is near 1 for one voice, however short or noisy its windows are.
-CUT_UNDER = 0.7
-CAUTION = 0.4  # divided by the number of windows, it lowers that for a short stretch
-STEADY = 0.33  # a main voice that is less steady, as it is amid mouth sounds, lowers that limit in proportion
+CUT_UNDER = (0.42, 0.7)  # for each of these two:
+STEADINESS = (0.2, 0.33)  # a voice amid mouth sounds agrees far less with itself than one that reads
+CAUTION = 0.4  # divided by the number of windows, it lowers the limit for a short stretch
 DOUBT_UNDER = 0.8
 NEIGHBOURS = 3
 MOST_CUT = 0.55  # of the whisper. Past that no voice is the main one, and the auditors get doubts instead of cuts
@@ -127,7 +127,7 @@ def _stretches(windows: Sequence[Floats], vectors: Floats, unlike: NDArray[np.bo
 
 def _other_people(stretches: Sequence[_Stretch], main: Floats, steadiness: float) -> list[bool]:
     """Say which to cut: those that are plainly someone else, and the doubtful ones that sound like these."""
-    limit = CUT_UNDER * min(1, steadiness / STEADY)
+    limit = float(np.interp(steadiness, STEADINESS, CUT_UNDER))
     plain = [len(each.windows) > 1 and each.agreement < limit - CAUTION / len(each.windows) for each in stretches]
     if not any(plain):
         return plain
@@ -174,7 +174,7 @@ def _two_voices(evidence: NDArray) -> NDArray[np.bool_]:
 
 
 def _steadiness(vectors: Floats) -> float:
-    """Return how well the usual passage agrees with its neighbours. A guest's turn hardly changes that."""
+    """Return how well the usual passage agrees with its neighbours. A guest's visit hardly changes that."""
     pairs = [(vectors[lag:] * vectors[:-lag]).sum(axis=1) for lag in range(1, NEIGHBOURS + 1)]
     return float(np.median(np.concatenate(pairs))) if len(vectors) > 1 else 0
 

@@ -38,6 +38,16 @@ def test_it_opens_whole(root, cli):
         assert tombstones.is_withdrawn(db, "youtube:video000006")
 
 
+def test_its_screenings_open_though_the_audio_was_cleaned_and_propose_the_whole_clip(root, cli):
+    with ProjectFolder(root).writing() as db:
+        db.exec_driver_sql("UPDATE clips SET cleaned = 1 WHERE sha256 IS NOT NULL")
+    screened = cli("screen", "--json").json_lines()
+    assert len(screened) >= 4
+    for clip in screened:
+        assert (clip["keep"], clip["cuts"], clip["detector"]) == ([[0, clip["seconds"]]], [], 1)
+        assert clip["spans"][-1]["end"] == clip["seconds"]
+
+
 def test_its_verdicts_and_signatures_still_give_its_states(root, cli):
     edit_settings(root, "min_seconds = 2", "min_seconds = 1")
     assert [clip["state"] for clip in cli("list", "--json").json_lines()] == STATES

@@ -1,5 +1,6 @@
 import pytest
 
+from curator.catalog import voices
 from curator.project import ProjectFolder
 from curator.screening.similar import sounds_like
 from tests.support import put_clip, put_voice
@@ -42,6 +43,18 @@ def test_a_difference_outlasts_a_merge_with_someone_else(cli, ids):
     cli("people", "differ", "Ana", "Anouk")
     cli("people", "merge", "Ben", "Anouk")
     assert pairs(cli) == []
+
+
+def test_a_withdrawal_takes_the_print_and_the_record_of_a_difference(cli, root, ids):
+    cli("people", "differ", "Ana", "Anouk")
+    with ProjectFolder(root).reading() as db:
+        (vector,) = [clip.vector for clip in voices.printed_clips(db) if clip.person == ids["Ben"]]
+    cli("people", "differ", "Ben", "Cy")
+    assert vector in (root / "catalog.db").read_bytes()
+    cli("withdraw", "Ben", "--yes")
+    assert not [path for path in root.rglob("*") if path.is_file() and vector in path.read_bytes()]
+    with ProjectFolder(root).reading() as db:
+        assert list(voices.told_apart(db).values()) == [{ids["Ana"], ids["Anouk"]}]
 
 
 def test_an_empty_list_says_when_voices_were_not_checked(cli, root):
