@@ -55,7 +55,7 @@ def held(rng: Generator, level: Floats, vowel: Floats) -> Delivery:
     count = len(level)
     shapes = rng.choice(np.argsort(level + 30 * vowel)[-count // 4 :], 2)
     frames, gains = np.zeros(count, int), np.zeros(count, np.float32)
-    duration, rest, levels = between(rng, 0.15, 1.6), between(rng, 0.1, 2), gain([0, rng.uniform(-20, 0)])
+    duration, rest, levels = between(rng, 0.15, 1.6), between(rng, 0.1, 2), gain(np.array([0, rng.uniform(-20, 0)]))
     at = turn = 0
     while at < count:
         size = int(duration * between(rng, 0.7, 1.4) * FRAME_RATE)
