@@ -144,6 +144,21 @@ def gestures(rng: Generator, length: int) -> Floats:
     return sound * _grains(rng, length) if rng.random() < 0.4 else sound
 
 
+def creaks(rng: Generator, length: int) -> Floats:
+    """Rubber, hinges, zips and motors: a pitch like a voice's, stroke after stroke, in a body that keeps its shape."""
+    track, pitch, duration = np.zeros(length, np.float32), between(rng, 25, 600), between(rng, 0.15, 1.2) * RATE
+    bend, roughness = wander(rng, 64, between(rng, 1, 4)) * between(rng, 0.02, 0.3), between(rng, 0.005, 0.25)
+    for start in _onsets(rng, length, duration * between(rng, 1, 3)):
+        progress = np.linspace(0, 1, int(duration * between(rng, 0.7, 1.4)))
+        tune = (
+            np.interp(progress * 63, np.arange(64), bend) + wander(rng, len(progress), len(progress) / 150) * roughness
+        )
+        slips = np.diff(np.cumsum(pitch * np.exp(tune + rng.normal(0, 0.04)) / RATE) % 1, prepend=0)
+        add_at(track, start, slips * np.abs(np.sin(np.pi * progress)) ** between(rng, 0.3, 2) * gain(rng.normal(0, 4)))
+    body = _timbre(rng) + signals.low_pass(between(rng, 200, 6000), rng.uniform(1, 3))
+    return unit(signals.filtered(track, body)) + unit(strokes(rng, length)) * gain(rng.uniform(-30, 0))
+
+
 def thumps(rng: Generator, length: int) -> Floats:
     """Handling, footsteps, heartbeats and purring: low knocks that can ring like a voice's lowest harmonic."""
     track, pitch, decay = np.zeros(length, np.float32), between(rng, 40, 400), between(rng, 0.008, 0.1)
@@ -170,7 +185,7 @@ def in_bursts(rng: Generator, sound: Floats) -> Floats:
 GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
     *(strokes,) * 5,
     *(taps, gestures, mouth.clicks, mouth.breathing) * 3,
-    *(weather, crinkles, sloshes, mouth.smacking) * 2,
+    *(weather, crinkles, creaks, sloshes, mouth.smacking) * 2,
     chirps,
     thumps,
 )
