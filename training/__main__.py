@@ -19,8 +19,8 @@ HELD_OUT_SHARE = 0.05
 @click.argument("audio", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(path_type=Path), default=WEIGHTS, help="Default: the package's own weights.")
 @click.option("--work", type=click.Path(path_type=Path), default="build/training", help="Keeps the generated stems.")
-@click.option("--shards", default=600, show_default=True, help="How much to generate; a shard is 12 minutes, 23 MB.")
-@click.option("--updates", default=12_000, show_default=True, help="How many batches to learn from.")
+@click.option("--shards", default=260, show_default=True, help="How much to generate; a shard is 12 minutes, 23 MB.")
+@click.option("--updates", default=3400, show_default=True, help="How many batches to learn from.")
 @click.option("--batch", default=96, show_default=True, help="Scenes in a batch.")
 @click.option("--seed", default=0, show_default=True)
 def main(audio: Path, out: Path, work: Path, shards: int, updates: int, batch: int, seed: int) -> None:

@@ -59,5 +59,4 @@ GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
     rumble,
     fan,
     sounds.weather,
-    sounds.thumps,
 )

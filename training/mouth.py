@@ -54,17 +54,17 @@ def _tract(rng: Generator) -> Floats:
     """Return the response in decibels of a mouth or nose that is held still."""
     response = colour(rng, 3) + signals.high_pass(between(rng, 100, 1200), rng.uniform(0.7, 2.5))
     response += signals.low_pass(between(rng, 1200, 9000), rng.uniform(0.7, 2))
-    depth = rng.uniform(5, 28)
+    depth = rng.uniform(5, 22)
     for low, high in _FORMANT_RANGES_HERTZ:
-        distance = (HERTZ - rng.uniform(low, high)) / between(rng, 50, 350)
+        distance = (HERTZ - rng.uniform(low, high)) / between(rng, 70, 350)
         response += depth * rng.uniform(0.3, 1) / (1 + distance**2)
     return response - response.max()
 
 
 def _breath(rng: Generator, tract: Floats, size: int) -> Floats:
     progress = np.linspace(0, 1, size)
-    flow = np.sin(np.pi * progress ** between(rng, 0.15, 1.5)).clip(0) ** between(rng, 0.5, 5)
-    drift = np.exp(rng.normal(0, 0.03) + rng.normal(0, 0.1) * (progress - 0.5))
+    flow = np.sin(np.pi * progress ** between(rng, 0.3, 1.5)).clip(0) ** between(rng, 0.5, 2)
+    drift = np.exp(rng.normal(0, 0.03) + rng.normal(0, 0.07) * (progress - 0.5))
     bins = np.outer(drift, np.arange(len(HERTZ))).astype(int).clip(max=len(HERTZ) - 1)
     return np.asarray(gain(tract)[bins] * flow[:, None] * gain(rng.normal(0, 4)), np.float32)
 
@@ -73,9 +73,9 @@ def breathing(rng: Generator, length: int) -> Floats:
     """Breathing, panting, sniffing, sighing and blowing."""
     magnitudes = np.zeros((length // HOP, len(HERTZ)), np.float32)
     tracts = [_tract(rng), _tract(rng) + rng.uniform(-20, 0)]
-    duration, rest, restless, at = between(rng, 0.12, 1.6), between(rng, 0.05, 2.5), between(rng, 0.03, 0.8), 0
+    duration, rest, at = between(rng, 0.12, 1.6), between(rng, 0.05, 2.5), 0
     while at < len(magnitudes):
-        if rng.random() < restless:
+        if rng.random() < 0.08:
             tracts[0] = _tract(rng)
         for tract in tracts:
             size = int(duration * between(rng, 0.6, 1.6) * FRAME_RATE)
@@ -83,21 +83,6 @@ def breathing(rng: Generator, length: int) -> Floats:
             at += int(size * (1 + rest * between(rng, 0.3, 2)))
     sound = unit(signals.shaped_noise(rng, magnitudes))
     return sound + gusts(rng, magnitudes.mean(axis=1)) * gain(rng.uniform(-30, 12))
-
-
-def smacking(rng: Generator, length: int) -> Floats:
-    """Kisses, pops and chewing with the mouth open: each smack lets out a puff, and the mouth colours both."""
-    track, tracts = np.zeros(length, np.float32), [_tract(rng) for _ in range(rng.integers(1, 5))]
-    palette = [_click(rng, between(rng, 0.5, 3)) for _ in range(6)]
-    gap, puff, airy, at = between(rng, 0.2, 1.5), between(rng, 0.015, 0.12), between(rng, 0.05, 1.5), 0
-    time = np.arange(RATE // 2, dtype=np.float32) / RATE
-    while at < length:
-        air = hiss(rng, len(time)) * np.exp(-time / (puff * between(rng, 0.6, 1.6)))
-        air *= airy / np.linalg.norm(air)
-        add_at(air, 0, _smack(rng, palette))
-        add_at(track, at, signals.filtered(air, tracts[rng.integers(len(tracts))]) * gain(rng.normal(0, 4)))
-        at += int(gap * between(rng, 0.6, 1.6) * RATE)
-    return track
 
 
 def breaths_between(rng: Generator, paused: NDArray[np.bool_]) -> Floats:

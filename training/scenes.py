@@ -11,7 +11,7 @@ from torch.nn import functional
 from curator.audio.spectrum import STEP, Floats
 from curator.rules.spans import RATE
 from training import signals
-from training.signals import FRAME, between, colour, gain, high_pass, low_pass
+from training.signals import FRAME, between, colour, high_pass, low_pass
 from training.stems import IGNORED, LENGTH, NO_SPEECH, STEPS, Stems
 
 VARIETY = 1024  # how many rooms, microphones and so on are made to choose from
@@ -24,22 +24,18 @@ class Scenes(NamedTuple):
 
 
 def _room(rng: Generator) -> Floats:
-    response = np.eye(1, 3 * RATE, dtype=np.float32)[0]
-    if rng.random() < 0.65:
-        response = signals.reverberant(rng, response, between(rng, 0.05, 0.9), rng.uniform(-22, 3))
-    if rng.random() < 0.15:  # the springs of a microphone arm, or a glass nearby, ring on after each word
-        time = np.arange(len(response), dtype=np.float32) / RATE
-        modes = rng.uniform(60, between(rng, 500, 6000), int(between(rng, 2, 60)))
-        ringing = gain(rng.normal(0, 6, len(modes))) @ np.sin(2 * np.pi * np.outer(modes.astype(np.float32), time))
-        ringing *= np.exp(-time / between(rng, 0.1, 1.2))
-        response += ringing / np.linalg.norm(ringing) * gain(rng.uniform(-32, -12))
-    return response
+    impulse = np.eye(1, RATE, dtype=np.float32)[0]
+    return (
+        impulse
+        if rng.random() < 0.35
+        else signals.reverberant(rng, impulse, between(rng, 0.05, 0.9), rng.uniform(-22, 3))
+    )
 
 
 def _microphone(rng: Generator) -> Floats:
     response = colour(rng, rng.uniform(0, 4.5))
     if rng.random() < 0.3:  # a directional microphone, close up
-        response += gain(low_pass(between(rng, 100, 700), 1)) * rng.uniform(4, 18)
+        response += signals.gain(low_pass(between(rng, 100, 700), 1)) * rng.uniform(4, 18)
     if rng.random() < 0.25:
         response += high_pass(between(rng, 60, 450), rng.uniform(1, 4))
     if rng.random() < 0.2:
@@ -78,7 +74,7 @@ class Mixer:
 
     def batch(self) -> Scenes:
         front, speech = self._foreground()
-        under = self._stem("sound")[0] * self._gain(-28, 7, share=0.4)
+        under = self._stem("sound")[0] * self._gain(-28, 3, share=0.4)
         under = _scaled(under, self._stretch(12, 3 * STEPS))
         room = torch.fft.rfft(self._pick(self._rooms), LENGTH)
         room = room / room.abs().square().mean(1, keepdim=True).sqrt()
@@ -136,7 +132,7 @@ class Mixer:
 
     def _foreground(self) -> tuple[Tensor, Tensor]:
         """One take, often broken into by another in the same room, with or without a pause on each side."""
-        (first, speech), (second, other) = self._take(0.48, 0.16), self._take(0.3, 0.3)
+        (first, speech), (second, other) = self._take(0.52, 0.14), self._take(0.3, 0.3)
         away = self._stretch(8, 120) & self._sometimes(0.55)
         reach = self._uniform(-4, 12).clamp(min=0)[..., None]
         apart = (self._steps[:, None] - self._steps).abs() <= reach

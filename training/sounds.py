@@ -123,42 +123,6 @@ def sloshes(rng: Generator, length: int) -> Floats:
     return sound * _grains(rng, length) if rng.random() < 0.6 else sound
 
 
-def gestures(rng: Generator, length: int) -> Floats:
-    """Turning a page, opening a lid, a spray: several quick noises in a row, as in a word, but with no formants."""
-    count = length // HOP
-    magnitudes = np.zeros((count, len(HERTZ)), np.float32)
-    base, variety, alike = _timbre(rng), rng.uniform(2, 8), rng.random() < 0.6
-    duration, parts = between(rng, 0.2, 1.5) * FRAME_RATE, int(rng.integers(2, 8))
-    timbres, levels = [base + colour(rng, variety) for _ in range(parts)], rng.normal(0, 6, parts)
-    for start in _onsets(rng, count, duration * between(rng, 1.1, 4)):
-        if not alike:
-            timbres, levels = [base + colour(rng, variety) for _ in range(parts)], rng.normal(0, 6, parts)
-        for timbre, level in zip(timbres, levels, strict=True):
-            size = int(duration / parts * between(rng, 0.4, 2.5)) + 3
-            shape = np.abs(np.sin(np.pi * np.linspace(0, 1, size * 3 // 2) ** between(rng, 0.15, 1.2)))
-            add_at(magnitudes, start, shape[:, None] * gain(timbre + colour(rng, 1.5) + level + rng.normal(0, 3)))
-            start += size
-    sound = unit(signals.shaped_noise(rng, magnitudes))
-    if rng.random() < 0.5:
-        sound += unit(crinkles(rng, length) * np.repeat(magnitudes.mean(axis=1), HOP)) * gain(rng.uniform(-12, 6))
-    return sound * _grains(rng, length) if rng.random() < 0.4 else sound
-
-
-def creaks(rng: Generator, length: int) -> Floats:
-    """Rubber, hinges, zips and motors: a pitch like a voice's, stroke after stroke, in a body that keeps its shape."""
-    track, pitch, duration = np.zeros(length, np.float32), between(rng, 25, 600), between(rng, 0.15, 1.2) * RATE
-    bend, roughness = wander(rng, 64, between(rng, 1, 4)) * between(rng, 0.02, 0.3), between(rng, 0.005, 0.25)
-    for start in _onsets(rng, length, duration * between(rng, 1, 3)):
-        progress = np.linspace(0, 1, int(duration * between(rng, 0.7, 1.4)))
-        tune = (
-            np.interp(progress * 63, np.arange(64), bend) + wander(rng, len(progress), len(progress) / 150) * roughness
-        )
-        slips = np.diff(np.cumsum(pitch * np.exp(tune + rng.normal(0, 0.04)) / RATE) % 1, prepend=0)
-        add_at(track, start, slips * np.abs(np.sin(np.pi * progress)) ** between(rng, 0.3, 2) * gain(rng.normal(0, 4)))
-    body = _timbre(rng) + signals.low_pass(between(rng, 200, 6000), rng.uniform(1, 3))
-    return unit(signals.filtered(track, body)) + unit(strokes(rng, length)) * gain(rng.uniform(-30, 0))
-
-
 def thumps(rng: Generator, length: int) -> Floats:
     """Handling, footsteps, heartbeats and purring: low knocks that can ring like a voice's lowest harmonic."""
     track, pitch, decay = np.zeros(length, np.float32), between(rng, 40, 400), between(rng, 0.008, 0.1)
@@ -175,17 +139,10 @@ def pulsed(rng: Generator, sound: Floats, speech: Floats) -> Floats:
     return sound * np.repeat(signal.convolve(loudness, np.hanning(9), "same"), HOP).astype(np.float32)
 
 
-def in_bursts(rng: Generator, sound: Floats) -> Floats:
-    """Start and stop a sound, so that pauses alone are not taken for phrases."""
-    count = len(sound) // HOP
-    effort = wander(rng, count, len(sound) / RATE * between(rng, 0.5, 5)) + rng.uniform(-0.4, 0.8)
-    return sound * np.repeat((effort * between(rng, 1, 12)).clip(0, 1), HOP)
-
-
 GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
-    *(strokes,) * 5,
-    *(taps, gestures, mouth.clicks, mouth.breathing) * 3,
-    *(weather, crinkles, creaks, sloshes, mouth.smacking) * 2,
+    *(strokes,) * 6,
+    *(taps, mouth.clicks, mouth.breathing) * 3,
+    *(weather, crinkles, sloshes) * 2,
     chirps,
     thumps,
 )

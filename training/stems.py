@@ -24,7 +24,7 @@ from training.signals import between, colour, gain, unit
 STEPS = 96
 LENGTH = STEPS * STEP
 NO_SPEECH, WHISPER, VOICED, IGNORED = 0, 1, 2, -1
-SHARD = {"whisper": 15, "voiced": 7, "sound": 16, "music": 5, "background": 4}  # how many stems of each kind
+SHARD = {"whisper": 16, "voiced": 7, "sound": 14, "music": 5, "background": 4}  # how many stems of each kind
 CODECS = {("OGG", "OPUS"): 0.02, ("OGG", "VORBIS"): 0.08, ("MP3", "MPEG_LAYER_III"): 0.06}  # each with its share
 
 Stems = dict[str, Tensor]  # samples for each kind, and for the two kinds of speech a class for each step
@@ -62,9 +62,7 @@ def _sound(rng: Generator, bank: Bank) -> Floats:
         return sounds.pulsed(rng, sound, _passage(rng, bank))
     if trick < 0.12:
         return voices.imitated(rng, sound)
-    if trick < 0.24:
-        return sounds.in_bursts(rng, sound)
-    if trick < 0.42:
+    if trick < 0.3:
         return sound + mouth.clicks(rng, LENGTH) * gain(rng.uniform(-15, 12))
     return sound
 

@@ -48,7 +48,7 @@ def test_sparse_words_are_found_among_louder_mouth_sounds(seed):
     assert seconds_of(measured(noises), "whisper") == 0
 
 
-@pytest.mark.parametrize("make", [mouth.breathing, mouth.smacking])
+@pytest.mark.parametrize("make", [mouth.breathing, mouth.clicks])
 def test_a_mouth_that_says_nothing_is_not_whisper(make):
     sound = np.concatenate([signals.unit(make(np.random.default_rng(seed), 8 * RATE)) for seed in range(4)])
     assert seconds_of(measured(sound), "whisper") < 1
