@@ -26,7 +26,7 @@ from training.recordings import decode, read_manifest
 PEER = [sys.executable, PEERS / "plain_transcripts.py"]
 MODELS = (DEFAULT_MODEL, SMALL, BASE)
 LANGUAGES = ("en", "es", "fr", "it", "ja", "zh-CN")  # the recordings have no Korean
-SENTENCES = 25
+SENTENCES = 15
 SCENES = 3  # of each language, with other sounds
 TRIGGER_SECONDS = 15
 
@@ -94,8 +94,8 @@ def languages() -> None:
         rates = []
         with transcribing(transcript_model(model, SILENT), SILENT) as (transcriber, executor):
             for language, said in samples.items():
-                jobs = [executor.submit(transcriber.transcribe, [each.sound], language[:2]) for each in said]
-                texts = [job.result()[0].text or "" for job in jobs]
+                jobs = [executor.submit(transcriber.transcribe, each.sound, language[:2]) for each in said]
+                texts = [job.result().text or "" for job in jobs]
                 references = [units(each.text, language) for each in said]
                 errors = sum(map(edits, references, (units(text, language) for text in texts)))
                 rates.append(f"{language} {errors / sum(map(len, references)):.0%} ({texts.count('')} blank)")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -34,6 +35,7 @@ class Whisper:
         if not model.folder.is_dir():  # a cluster's worker has a cache of its own
             model = prepare_whisper(model.source, "Every worker needs the network once, or a copy of the model.")
         self.model, self.gpu_failure = model, ""
+        self.stopped = False  # set it to make the other threads give up their batches
         if ctranslate2.get_cuda_device_count():
             try:
                 self._network = ctranslate2.models.Whisper(str(model.folder), "cuda", compute_type="auto")
@@ -54,19 +56,28 @@ class Whisper:
         levelled = (sound * np.float32(LEVEL / (sound.std() + 1e-9)) for sound in sounds)
         padded = (np.pad(sound, (0, length - len(sound))) for sound in levelled)
         features = np.stack([log_mel(sound, self._network.n_mels) for sound in padded])
-        return self._network.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features, np.float32)))
+        if self._network.device != "cpu":
+            return self._network.encode(_stored(features))
+        # On the processor only the decoder gains from a batch, and the encoder's would take much memory.
+        return _stored(np.concatenate([np.array(self._encode_one(each)) for each in features]))
+
+    def _encode_one(self, features: Floats) -> Any:
+        if self.stopped:
+            raise CancelledError
+        return self._network.encode(_stored(features[None]))
 
     def identify(self, sound: Floats) -> dict[str, float]:
         """Return the probability of each language, by Whisper's own codes, the likeliest first."""
         (shares,) = self._network.detect_language(self.encode([sound], min(WINDOW, len(sound) + RATE // 2)))
         return {token[2:-2]: share for token, share in shares}
 
-    def decode(self, encoded: Any, language: str, max_tokens: int = MAX_TOKENS, beams: int = 1) -> list[Decoded]:
-        """Write down each sound. No earlier text is given as context, so that one error can't spread."""
-        prompt = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
+    def decode(
+        self, encoded: Any, languages: Sequence[str], max_tokens: int = MAX_TOKENS, beams: int = 1
+    ) -> list[Decoded]:
+        """Write down each sound in its language. With no earlier text as context, one error can't spread."""
         results = self._network.generate(
             encoded,
-            [prompt] * encoded.shape[0],
+            [["<|startoftranscript|>", f"<|{code}|>", "<|transcribe|>", "<|notimestamps|>"] for code in languages],
             beam_size=beams,
             max_length=2 * max_tokens,  # it keeps half for a prompt
             return_scores=True,
@@ -87,6 +98,10 @@ class Whisper:
         from tokenizers import Tokenizer
 
         return Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
+
+
+def _stored(array: Floats) -> Any:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(array, np.float32))
 
 
 def load_whisper(model: WhisperModel, lanes: int = 1) -> Whisper:

@@ -56,7 +56,7 @@ def test_a_stopped_run_goes_on_and_a_named_model_takes_over(cli, root):
             yield from items
 
     accepted(root, "one", whispered(ENGLISH))
-    accepted(root, "two", whispered(MORE_ENGLISH))
+    accepted(root, "two", whispered(MORE_ENGLISH)[: 4 * RATE])
     with pytest.raises(KeyboardInterrupt):
         transcribe(ProjectFolder(root), reporter=Stopping())
     assert "Transcribed 1 utterance " in cli("transcribe").err
@@ -156,18 +156,18 @@ LOOP = said("and so " * 40, finished=False)
 )
 def test_loops_and_invented_text_are_tried_again_or_left_blank(seconds, answers, expected):
     model = Scripted(*answers)
-    assert Transcriber(model, model).transcribe([hiss(seconds)], "en") == [expected]
+    assert Transcriber(model, model).transcribe(hiss(seconds), "en") == expected
     assert not model.answers
     assert model.lengths[0] < WINDOW and model.lengths[1:2] in ([], [WINDOW])
 
 
 def test_the_writer_is_not_asked_about_a_sound():
     writer, listener = Scripted(said("Gracias.")), Scripted(said("y", 0.02, no_speech=0.7))
-    assert Transcriber(writer, listener).transcribe([hiss(3)], "es") == [BLANK]
+    assert Transcriber(writer, listener).transcribe(hiss(3), "es") == BLANK
     assert writer.answers
 
 
 def test_a_text_that_leaves_out_what_the_listener_heard_is_tried_again():
     whole = "Close your eyes. I hope that you have had a very good day at work."
     writer, listener = Scripted(said("Close your eyes."), said(whole)), Scripted(said(whole.replace("good", "wood")))
-    assert Transcriber(writer, listener).transcribe([hiss(7)], "en") == [Words(whole, 0.8)]
+    assert Transcriber(writer, listener).transcribe(hiss(7), "en") == Words(whole, 0.8)

@@ -43,7 +43,7 @@ class Captioner:
             sound = read(start, min(end, start + WINDOW)).astype("float32")
             if len(sound) < SHORTEST:
                 continue
-            if text := transcriber.transcribe([sound], transcriber.spoken_language(sound, expected))[0].text:
+            if text := transcriber.transcribe(sound, transcriber.spoken_language(sound, expected)).text:
                 yield (start, end), text
 
 

@@ -41,7 +41,7 @@ def _transcribe(
             sound = recording.read(*span)
         is_foreign = total_samples(intersect(foreign, [span])) > len(sound) / 2
         language = transcriber.spoken_language(sound, None if is_foreign else main)
-        (words,) = transcriber.transcribe([sound], language)
+        words = transcriber.transcribe(sound, language)
         return Transcript(*span, *words, our_code(language), model.name, model.revision)
 
     with spooled(decode_blocks(path)) as recording:

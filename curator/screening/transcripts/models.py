@@ -52,4 +52,5 @@ def transcribing(model: WhisperModel, reporter: Reporter) -> Iterator[tuple["Tra
         try:
             yield Transcriber(writer, listener), executor
         finally:
+            writer.stopped = listener.stopped = True
             executor.shutdown(cancel_futures=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from concurrent.futures import as_completed
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,10 +21,9 @@ from curator.screening.stage import screen
 from curator.screening.stored import read_screening
 from curator.screening.transcripts.models import named_model, transcribing, transcript_model
 from curator.text import counted
-from curator.workers import each_finished
 
 if TYPE_CHECKING:
-    from curator.screening.transcripts.transcriber import Words
+    from curator.screening.transcripts.transcriber import Transcriber, Words
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,10 @@ class Transcribed:
     failures: tuple[Failure, ...] = ()
 
 
-class _Batch(NamedTuple):
+class _Utterance(NamedTuple):
     clip: Clip
-    spans: list[Span]
+    span: Span
+    language: str  # in the model's code
 
 
 def transcribe(
@@ -64,8 +65,8 @@ def transcribe(
         written = 0
         if any(due.values()):
             chosen = chosen or transcript_model(source, reporter)
-            batches = _batches(project, clips, due, chosen, failures, reporter)
-            written = _write(project, batches, chosen, failures, reporter) if batches else 0
+            possible = _possible(project, clips, due, chosen, failures, reporter)
+            written = _write(project, possible, chosen, failures, reporter) if possible else 0
         with project.reading() as db:
             stored = {clip.id: transcripts.transcripts_of(db, clip) for clip in clips}
     found = {id_: [each[span] for span in spans[id_] if span in each] for id_, each in stored.items()}
@@ -90,58 +91,73 @@ def _missing(db: Transaction, clip: Clip, spans: Sequence[Span], model: WhisperM
     return [span for span in spans if span not in stored or (model and stored[span].revision != model.revision)]
 
 
-def _batches(
+def _possible(
     project: ProjectFolder,
     clips: Sequence[Clip],
     due: Mapping[str, Sequence[Span]],
     model: WhisperModel,
     failures: list[Failure],
     reporter: Reporter,
-) -> list[_Batch]:
-    from curator.screening.transcripts.transcriber import batches
-
-    found: list[_Batch] = []
+) -> list[_Utterance]:
+    """Leave out the clips whose language the model doesn't know, and those whose audio is not intact."""
+    found: list[_Utterance] = []
     unknown: Counter[str] = Counter()
     for clip in (clip for clip in clips if due[clip.id]):
-        if not model.code_for(clip.language):
+        if not (language := model.code_for(clip.language)):
             unknown[language_name(clip.language)] += 1
             continue
         try:
             project.store.verified(clip)
-            found += [_Batch(clip, spans) for spans in batches(due[clip.id])]
+            found += [_Utterance(clip, span, language) for span in due[clip.id]]
         except CuratorError as error:
             _fail(clip, error, failures, reporter)
-    for language, count in unknown.items():
-        reporter.note(f"{model.name} does not know {language}, so {counted(count, 'clip gets', 'clips get')} no text.")
+    for name, count in unknown.items():
+        reporter.note(f"{model.name} does not know {name}, so {counted(count, 'clip gets', 'clips get')} no text.")
     return found
 
 
 def _write(
-    project: ProjectFolder, batches: Sequence[_Batch], model: WhisperModel, failures: list[Failure], reporter: Reporter
+    project: ProjectFolder, due: Sequence[_Utterance], model: WhisperModel, failures: list[Failure], reporter: Reporter
 ) -> int:
-    """Store each batch as it ends, so that a run that is stopped loses little."""
-    from curator.screening.recording import wav_recording
-
-    def work(batch: _Batch) -> list["Words"]:
-        recording = wav_recording(project.store.path(batch.clip.id))
-        sounds = [recording.read(*span) for span in batch.spans]
-        return transcriber.transcribe(sounds, model.code_for(batch.clip.language) or "")
+    """Store each utterance as it ends, so that a run that is stopped loses little."""
+    from curator.screening.transcripts.transcriber import batches
 
     written = 0
     with transcribing(model, reporter) as (transcriber, executor):
-        outcomes = each_finished(executor, work, batches)
-        for (clip, spans), outcome in reporter.track(outcomes, "Transcribing", len(batches)):
+        grouped = batches(due, lambda each: each.span[1] - each.span[0])
+        running = [executor.submit(_transcribe_batch, project, transcriber, batch) for batch in grouped]
+        outcomes = (outcome for batch in as_completed(running) for outcome in batch.result())
+        for (clip, span, _), outcome in reporter.track(outcomes, "Transcribing", len(due)):
             with project.writing() as db:
                 if not screenings.has_audio(db, clip.id, clip.sha256):  # it was withdrawn meanwhile
                     continue
                 if not isinstance(outcome, CuratorError):
-                    made = clip.language, model.name, model.revision
-                    rows = [Transcript(*span, *words, *made) for span, words in zip(spans, outcome, strict=True)]
-                    transcripts.save_transcripts(db, clip, rows, model.source)
-                    written += len(rows)
+                    transcript = Transcript(*span, *outcome, clip.language, model.name, model.revision)
+                    transcripts.save_transcripts(db, clip, [transcript], model.source)
+                    written += 1
             if isinstance(outcome, CuratorError):
                 _fail(clip, outcome, failures, reporter)
     return written
+
+
+def _transcribe_batch(
+    project: ProjectFolder, transcriber: "Transcriber", batch: Sequence[_Utterance]
+) -> list[tuple[_Utterance, "Words | CuratorError"]]:
+    from curator.screening.recording import wav_recording
+
+    outcomes: list[tuple[_Utterance, Words | CuratorError]] = []
+    readable, sounds = [], []
+    for utterance in batch:
+        try:
+            sounds.append(wav_recording(project.store.path(utterance.clip.id)).read(*utterance.span))
+            readable.append(utterance)
+        except CuratorError as error:
+            outcomes.append((utterance, error))
+    if readable:
+        outcomes += zip(
+            readable, transcriber.transcribe_batch(sounds, [each.language for each in readable]), strict=True
+        )
+    return outcomes
 
 
 def _fail(clip: Clip, error: CuratorError, failures: list[Failure], reporter: Reporter) -> None:
