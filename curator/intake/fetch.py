@@ -70,7 +70,7 @@ def _fetch_next(downloads: Downloads, languages: set[str], limit: int | None, re
 
     with project.reading() as db:
         fetched = clips_with_audio(db)
-        waiting = chosen(candidates.unfetched(db, State.CANDIDATE))
+        waiting = [] if limit == 0 else chosen(candidates.unfetched(db, State.CANDIDATE))
         if retry:
             waiting = [clip for clip in waiting if batch.is_postponed(clip.key)]
             waiting += chosen(candidates.unfetched(db, State.FAILED))

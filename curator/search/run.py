@@ -21,7 +21,7 @@ from curator.youtube.quota import Meter
 from curator.youtube.videos import Video
 
 if TYPE_CHECKING:
-    from curator.youtube.api import Api
+    from curator.youtube.api import Api, Results
     from curator.youtube.downloader import Downloader
 
 RESULTS_A_PAGE = 50
@@ -98,17 +98,21 @@ class SearchRun:
         self.result.stopped_by = self._batch.stopped_by
 
     def _ask_api(self, api: "Api", search: Search) -> None:
-        if search.unconfirmed is None:
-            self._turn_page(api, search)
-        if search.unconfirmed is None:
+        """Store a page's ids before looking them up, so that no later fault can waste a scarce search call."""
+        results = None
+        if search.unconfirmed is None and not (results := self._next_page(api, search)):
             return
-        with self._project.reading() as db:
-            known = searches.known_videos(db, search.unconfirmed)
-        wanted = [each for each in search.unconfirmed if each not in known or not known[each].clip_id]
+        with self._project.writing() as db:
+            if results:
+                listed = (Video.of_id(video_id, channel_id=channel) for video_id, channel in results.channels.items())
+                search.turn_page([video.name for video in hits.not_withdrawn(db, listed)], results.next_token)
+                search.save(db)
+            unconfirmed = search.unconfirmed or []
+            known = searches.known_videos(db, unconfirmed)
+        wanted = [each for each in unconfirmed if each not in known or not known[each].clip_id]
         self._store(search, dict.fromkeys(wanted) | api.videos(wanted))
 
-    def _turn_page(self, api: "Api", search: Search) -> None:
-        """Store the page's ids before looking them up, so that no later fault can waste a scarce search call."""
+    def _next_page(self, api: "Api", search: Search) -> "Results | None":
         try:
             results = api.search(search.query.parameters, search.page_token)
         except Refused:
@@ -118,12 +122,9 @@ class SearchRun:
             # Nothing promises that a page token lasts from one day to the next.
             self._restarted.add(search.query.key)
             search.start_over(catch_up=True)
-            return
+            return None
         self.result.calls += 1
-        with self._project.writing() as db:
-            listed = (Video.of_id(video_id, channel_id=channel) for video_id, channel in results.channels.items())
-            search.turn_page([video.name for video in hits.not_withdrawn(db, listed)], results.next_token)
-            search.save(db)
+        return results
 
     def _read_results(self, downloader: "Downloader", search: Search) -> None:
         self.result.calls += 1
