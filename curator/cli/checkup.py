@@ -67,7 +67,7 @@ def voice_model() -> str:
 
     _refuse_if_turned_off("voice")
     if not (os.environ.get(voice.MODEL_VARIABLE) or cached_model(voice.PUBLISHED)):
-        raise _not_at_hand("CAM++", "hear a second speaker, or one person on two channels", voice.MODEL_VARIABLE)
+        raise _not_at_hand("CAM++", "tell voices apart", voice.MODEL_VARIABLE)
     return f"CAM++ is at hand, in {voice.find_model(SILENT).parent}"
 
 

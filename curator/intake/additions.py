@@ -13,7 +13,7 @@ from curator.project import ProjectFolder
 from curator.reporting import Reporter
 from curator.rules.languages import language_code
 from curator.rules.licenses import license_id
-from curator.rules.names import folded, video_id_in
+from curator.rules.names import folded, is_blank, video_id_in
 from curator.rules.permissions import Permission, read_permission
 from curator.text import counted
 
@@ -24,7 +24,6 @@ _TEXTS = ("language", "license", "person", "creator", "title", "url")
 _GRANTED, _NOTE = "permission_granted", "permission_note"
 _SYNONYMS = {_GRANTED: ["permission granted on", "granted on"], _NOTE: ["permission notes"]}
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
-_BLANKS = {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown"}  # as a name, these would make strangers one person
 _FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d{3}")
 
 
@@ -83,7 +82,7 @@ class Gatherer:
             if "\ufffd" in name or re.fullmatch(r"\?[? ]*\?", name):
                 hint = 'Type it again, and save the table as "CSV UTF-8".'
                 raise CuratorError(f"`{name}` is a name whose letters were lost when it was saved.", hint)
-        if folded(details.url) not in _BLANKS and not _link(details.url):
+        if not is_blank(details.url) and not _link(details.url):
             raise CuratorError(f"`{details.url}` is not a web address.", "Give one that starts with https://.")
         if re.match(r"\w+://[^/?#]*@", details.url):
             raise CuratorError("A link holds a user name or password, which a release would publish.", "Use --cookies.")
@@ -91,8 +90,8 @@ class Gatherer:
             details,
             language=language_code(details.language, self.project.settings.languages),
             license=details.license if license_id(details.license) else "",
-            person="" if folded(details.person) in _BLANKS else details.person,
-            creator="" if folded(details.creator) in _BLANKS else details.creator,
+            person="" if is_blank(details.person) else details.person,  # or strangers would be one person
+            creator="" if is_blank(details.creator) else details.creator,
             title="" if folded(details.title) in ("-", "n/a", "#n/a") else details.title,
             url=_link(details.url),
         )
@@ -143,9 +142,9 @@ class Gatherer:
             if _FORMULA_ERROR.fullmatch(cell):
                 raise CuratorError(f"its {name} is the spreadsheet error {cell}.", "Type the value in its place.")
         texts = {name: row[name] or getattr(self.stated, name) for name in _TEXTS}
-        if folded(row[_GRANTED]) not in _BLANKS:
+        if not is_blank(row[_GRANTED]):
             return Details(**texts, permission=read_permission(row[_GRANTED], row[_NOTE]))
-        if folded(row[_NOTE]) not in _BLANKS and not row["license"]:
+        if not is_blank(row[_NOTE]) and not row["license"]:
             texts["license"] = f"permission: {row[_NOTE]}"
         return Details(**texts, permission=None)
 

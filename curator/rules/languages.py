@@ -12,6 +12,8 @@ LANGUAGE_CODE = r"[a-z]{2,3}(-[a-z0-9]{2,8})*"
 
 # Country codes and everyday names that people type, and that no standard lists for the language.
 _COLLOQUIAL = {"cn": "zh", "jp": "ja", "kr": "ko", "mandarin": "zh", "mandarin chinese": "zh", "普通话": "zh"}
+# Chinese of Hong Kong or Macao is often Cantonese, though its tag starts as Mandarin's does.
+_OFTEN_CANTONESE = re.compile(r"zh(-han[st])?-(hk|mo)", re.IGNORECASE)
 
 
 def match_language(text: str, known: Iterable[str]) -> str | None:
@@ -46,6 +48,8 @@ def primary_language(tag: str) -> str | None:
     """Return the shortest code for a language tag (`fre` and `fr-CA` give `fr`), or None for other text."""
     import langcodes
 
+    if _OFTEN_CANTONESE.fullmatch(tag):
+        return "yue"
     if not langcodes.tag_is_valid(tag):
         return None
     return langcodes.Language.get(tag).prefer_macrolanguage().language

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from curator.rules.names import folded
+from curator.rules.names import folded, is_blank
 
 CC0 = "CC0-1.0"
 PERMISSION = "permission"  # only a dated grant gives this; no text does
@@ -13,7 +13,6 @@ YOUTUBE_STANDARD = "YouTube-Standard"
 EVIDENCE_DAYS = 30  # YouTube Developer Policies, III.E.4.d
 YOUTUBE_CC_BY_4_FROM = date(2025, 8, 1)
 
-_UNKNOWN = {"", "-", "?", "n/a", "none", "unknown", "unstated"}
 _LINK = re.compile(
     r"(https?://)?(www\.)?creativecommons\.org/(licenses|publicdomain)/(.*?)(/(deed|legalcode).*|[?#].*)?"
 )
@@ -42,7 +41,7 @@ def license_id(text: str) -> str | None:
     A missing version is never guessed: `CC BY` gives `CC-BY`.
     """
     typed = folded(text)
-    if typed in _UNKNOWN:
+    if is_blank(typed):
         return None
     if mentions_permission(typed):
         return UNCONFIRMED_PERMISSION

@@ -20,6 +20,11 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
+def is_blank(text: str) -> bool:
+    """Say whether the text only stands in for a value, as `n/a` does."""
+    return folded(text) in {"", "-", "?", "n/a", "#n/a", "none", "null", "unknown", "unstated"}
+
+
 def auditor_name(typed: str) -> str:
     """Return the name under which an auditor's work is kept."""
     name = folded(typed)

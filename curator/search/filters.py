@@ -7,12 +7,14 @@ from curator.rules.languages import match_language
 from curator.rules.licenses import YOUTUBE_STANDARD
 from curator.rules.names import folded
 from curator.settings import Settings
-from curator.youtube.videos import Video, may_be_cantonese
+from curator.youtube.videos import Video
 
 MAX_SECONDS = 12 * 3600  # three times the paper's longest clip; longer videos are loops or streams
 UNAVAILABLE = "unavailable"
 _UNDETERMINED = (None, "", "und", "mul", "mis")
 _SPACED_LETTER = "[a-z\u00df-\u024f\u0370-\u052f]"  # Latin, Greek and Cyrillic, where words have edges
+
+_matched = cache(match_language)
 
 
 def declared_language(video: Video, settings: Settings) -> str | None:
@@ -46,13 +48,6 @@ def reason_to_filter(video: Video, found_for: str, settings: Settings, *, needs_
         for word in settings.languages[code].exclude
     )
     return next((f"excluded: {word}" for word in words if _pattern(word).search(title)), None)
-
-
-@cache
-def _matched(tag: str, codes: tuple[str, ...]) -> str | None:
-    if may_be_cantonese(tag):
-        return next((code for code in (tag.lower(), "yue") if code in codes), None)
-    return match_language(tag, codes)
 
 
 @cache

@@ -5,7 +5,6 @@ from typing import Any
 
 from curator.rules.languages import same_language
 from curator.youtube.errors import Inconclusive, Refused
-from curator.youtube.videos import may_be_cantonese
 
 Format = dict[str, Any]
 
@@ -64,8 +63,7 @@ def _originals(formats: list[Format], language: str | None) -> list[Format]:
 def _passes_for_original(named: Format, language: str | None) -> bool:
     """A lone named track had siblings once, so it must be the default one and in the expected language."""
     plain = named.get("language_preference") == DEFAULT and "dubbed" not in _label(named).lower()
-    tag = named.get("language")
-    return plain and same_language("yue" if may_be_cantonese(tag) else tag, language)
+    return plain and same_language(named.get("language"), language)
 
 
 def _in_language(formats: list[Format], language: str | None) -> list[Format]:

@@ -1,6 +1,5 @@
 """What the API or a page says of a video, in one shape for both."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
@@ -88,11 +87,6 @@ class Video:
 def results_url(keywords: str) -> str:
     """Return the page that lists Creative Commons videos with these words."""
     return f"https://www.youtube.com/results?{urlencode({'search_query': keywords, 'sp': CREATIVE_COMMONS_FILTER})}"
-
-
-def may_be_cantonese(tag: str | None) -> bool:
-    """Chinese of Hong Kong or Macao is often Cantonese, though its tag starts as Mandarin's does."""
-    return bool(re.fullmatch(r"zh(-han[st])?-(hk|mo)", tag or "", re.IGNORECASE))
 
 
 def _finding(method: str, creative_commons: bool, published: datetime | None) -> Finding:

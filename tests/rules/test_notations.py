@@ -115,3 +115,7 @@ def test_names_are_compared_without_case_space_or_composition():
 )
 def test_a_licence_copied_from_its_deed_is_known(text, expected):
     assert license_id(text) == expected
+
+
+def test_chinese_of_hong_kong_is_not_read_as_mandarin():
+    assert [match_language("zh_HK", known) for known in (["zh"], ["zh", "yue"], ["zh-hk"])] == [None, "yue", "zh-hk"]
