@@ -34,7 +34,7 @@ def _reuploads(folder: Path, originals: list[Path]) -> None:
     rng = np.random.default_rng(0)
     for original, (suffix, options), speed in zip(originals, cycle(CODECS), cycle(SPEEDS)):
         for kind, change in enumerate(CHANGES.values()):
-            cut = ffmpeg.input(str(original), ss=rng.uniform(0, 30))
+            cut = ffmpeg.input(str(original), ss=rng.uniform(0, 30), t=45)
             copy = folder / f"{original.stem}.again{kind}{suffix}"
             cut.output(str(copy), af=f"volume=-9dB,{change(speed)}", **options).run(quiet=True)
 

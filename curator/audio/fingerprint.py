@@ -8,7 +8,7 @@ landmark, by which it is looked up.
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -27,7 +27,6 @@ _HEADER = struct.Struct("<4sHQI")  # mark, version, samples, landmarks
 _MARK = b"ASFP"
 _BANDS, BITS, _HASHED_BITS = 17, 15, 13
 _EDGES_HERTZ = np.geomspace(400, 4800, _BANDS + 1)
-_BINS = slice(14, 205)  # all that a band reaches at any of the pitches
 _RIPPLES = np.cos(np.outer(np.arange(0.5, _BANDS), np.arange(1, BITS + 1)) * np.pi / _BANDS).astype(np.float32) / 3
 TELLING = 1 << BITS  # set where the sound is in the foreground: only there do codes count
 _REACH = 18  # frames to either side that make one code
@@ -75,7 +74,7 @@ class Fingerprinter:
     def add(self, spectrum: Floats) -> None:
         bands = band_power(spectrum, _EDGES_HERTZ)[None]
         if self._shifted:
-            bands = np.concatenate([bands, np.square(spectrum[:, _BINS]) @ _band_weights(self._shifted)])
+            bands = np.concatenate([bands, _shifted_bands(spectrum, self._shifted)])
         self._add_bands(bands)
 
     def _add_bands(self, bands: Floats) -> None:
@@ -108,13 +107,13 @@ class Fingerprinter:
         return tuple(finished)
 
 
-@cache
-def _band_weights(pitches: tuple[float, ...]) -> Floats:
-    """Return, for each pitch, how much of each bin lies in each band once the bands are raised so."""
-    edges = (np.round(_EDGES_HERTZ / BIN_HERTZ) - 0.5) * np.reshape(pitches, (-1, 1, 1))
-    bins = np.arange(_BINS.start, _BINS.stop)[:, None]
-    shared = np.minimum(bins + 0.5, edges[..., 1:]) - np.maximum(bins - 0.5, edges[..., :-1])
-    return shared.clip(0).astype(np.float32)
+def _shifted_bands(spectrum: Floats, pitches: Sequence[float]) -> Floats:
+    """Return each band's power with its edges raised by each pitch, which puts them inside bins."""
+    edges = np.outer(pitches, np.round(_EDGES_HERTZ / BIN_HERTZ) - 0.5) + 0.5
+    bins = edges.astype(int)
+    power = np.square(spectrum[:, : bins.max() + 1])
+    below = np.cumsum(power, axis=1, dtype=np.float64)[:, bins] - power[:, bins] * (bins + 1 - edges)
+    return np.diff(below).clip(0).astype(np.float32).swapaxes(0, 1)
 
 
 def _smoothed(rows: Floats, *lags: int) -> Floats:

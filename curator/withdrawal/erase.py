@@ -56,8 +56,9 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
 
 
 def _tombstones(project: ProjectFolder, found: Preview) -> dict[str, bytes | None]:
-    sounds = {clip.sha256: _fingerprint(project, clip) for clip in found.catalog.clips if clip.sha256}
-    return dict.fromkeys(_keys(found)) | sounds
+    """Only their own clips leave a fingerprint: that of a compilation would bar everyone else in it."""
+    own = (clip for clip in found.catalog.clips if clip.person_id in found.catalog.person_ids)
+    return dict.fromkeys(_keys(found)) | {clip.sha256: _fingerprint(project, clip) for clip in own if clip.sha256}
 
 
 def _keys(found: Preview) -> Iterator[str]:
@@ -67,7 +68,7 @@ def _keys(found: Preview) -> Iterator[str]:
     yield from map(names.channel_key, catalog.channels)
     yield from (names.file_name_key(path.name) for path in catalog.originals)
     for clip in catalog.clips:
-        yield from (clip.id, clip.key)
+        yield from filter(None, [clip.id, clip.key, clip.sha256])
         if video_id := names.video_id_in(clip.url or ""):
             yield names.video_key(video_id)
 

@@ -1,5 +1,7 @@
 """Many copies of one recording, and copies at other speeds."""
 
+import sqlite3
+from contextlib import closing
 from itertools import combinations
 
 import numpy as np
@@ -21,9 +23,16 @@ from tests.support import put_clip
 
 
 @pytest.fixture
-def comparisons(monkeypatch):
+def comparisons(root, monkeypatch):
+    """Count them, and check that a verdict could be saved during each without any wait."""
     made, compare = [], linking.matches
-    monkeypatch.setattr(linking, "matches", lambda *sides: made.append(1) or compare(*sides))
+
+    def counted(*sides):
+        with closing(sqlite3.connect(root / "catalog.db", timeout=0)) as db:
+            made.append(db.execute("BEGIN EXCLUSIVE"))
+        return compare(*sides)
+
+    monkeypatch.setattr(linking, "matches", counted)
     return made
 
 

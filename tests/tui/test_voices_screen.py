@@ -1,9 +1,9 @@
 import numpy as np
 
+from curator.people.listening import VoicePairSession
 from curator.project import ProjectFolder
 from curator.tui.app import ListeningApp
 from curator.tui.voices_screen import VoicesScreen
-from curator.people.listening import VoicePairSession
 from tests.review.fakes import clip_row, connected_player, screened_clip
 from tests.support import noise, put_voice
 from tests.tui.driver import in_event_loop, using

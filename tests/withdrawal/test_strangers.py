@@ -46,6 +46,14 @@ def test_shared_music_bars_no_stranger_but_her_speech_bars_a_compilation(root, c
     assert names_in(cli) == {"stranger.wav"}
 
 
+def test_a_compilation_goes_with_her_but_does_not_bar_the_others_in_it(root, cli, tmp_path):
+    put_clip(root, "hers.wav", person=NAME, samples=pcm(whisper(20)))
+    put_clip(root, "both.wav", person="Compiler", samples=pcm(np.r_[whisper(20), whisper(20, 1)]))
+    cli("withdraw", NAME, "--yes")
+    cli("add", saved(tmp_path / "bea.wav", whisper(20, 1)), *STATED, "Bea")
+    assert names_in(cli) == {"bea.wav"}
+
+
 def test_a_verdict_on_her_file_does_not_land_on_another_of_its_name(root, cli, tmp_path):
     for number, person in enumerate(("Ana", "Maria")):
         (tmp_path / person).mkdir()
