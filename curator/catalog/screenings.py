@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
@@ -51,14 +52,11 @@ def _among(clip_ids: Iterable[str] | None) -> ColumnElement[bool]:
 
 
 def coverage(db: Connection, clip_ids: Iterable[str] | None = None) -> dict[str, Coverage]:
-    query = select(clips.c.id, clips.c.claimed_language, analyses.c.name, analyses.c.basis)
-    query = query.outerjoin(analyses, ANALYSED).where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))
-    found: dict[str, Coverage] = {}
-    for clip_id, language, name, basis in db.execute(query).all():
-        bases = found.setdefault(clip_id, Coverage(language, {})).bases
-        if name:
-            bases[name] = basis
-    return found
+    bases = select(func.json_group_object(analyses.c.name, analyses.c.basis)).where(ANALYSED).scalar_subquery()
+    query = select(clips.c.id, clips.c.claimed_language, bases)
+    rows = db.execute(query.where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))).all()
+    parsed = cache(json.loads)  # nearly all clips have the same
+    return {clip_id: Coverage(language, parsed(done)) for clip_id, language, done in rows}
 
 
 def with_audio(db: Connection, clip_ids: Iterable[str]) -> dict[str, Clip]:
