@@ -31,8 +31,10 @@ def _arguments(stored: Mapping[Any, Any], record: type[Verdict] | type[Signature
 
 
 def _verdict(stored: Mapping[Any, Any]) -> Verdict:
-    arguments = _arguments(stored, Verdict) | {name: tuple(stored[name]) for name in ("failed", "inherited")}
-    return Verdict(**arguments | {"decision": Decision(stored["decision"])})
+    arguments = _arguments(stored, Verdict)
+    arguments.update({name: tuple(stored[name]) for name in ("failed", "inherited")})
+    arguments.update(decision=Decision(stored["decision"]))
+    return Verdict(**arguments)
 
 
 def read_arrivals(db: Connection, **where: str) -> list[Arrival]:
