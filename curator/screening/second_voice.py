@@ -81,7 +81,8 @@ def hear_voices(listener: Listener) -> Voices:
     centre = unit(core.mean(axis=0))
     centre /= np.median(core @ centre)
 
-    for index in np.flatnonzero((vectors @ centre < LOOK_CLOSER_UNDER) | (lengths.sum() < HEARD_WHOLE_UNDER_SECONDS)):
+    unsure = (vectors @ centre < LOOK_CLOSER_UNDER) | (lengths.sum() < HEARD_WHOLE_UNDER_SECONDS)
+    for index in np.flatnonzero(unsure).tolist():
         if (ends := listener.study(index)) is not None:
             heard[index] = ends
     windows = [projected(each) for each in heard]
@@ -99,12 +100,12 @@ def hear_voices(listener: Listener) -> Voices:
         strength = round(min(1, 1.2 - agreement), 2)
         if is_cut:
             is_main[first:last] = False
-            plainest = passages[first + likeness[first:last].argmin()]
+            plainest = passages[first + int(likeness[first:last].argmin())]
             middle = (plainest.start + plainest.end) / 2 / RATE
             flags.append(Flag(kind="second_voice", start=start, end=end, listen_at=middle, strength=strength))
         elif agreement < DOUBT_UNDER:
             doubts.append(Doubt(reason="second_voice", start=start, end=end, strength=strength))
-    typical = np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax()
+    typical = int(np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax())
     mean = np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
     return Voices(
         flags=tuple(flags),

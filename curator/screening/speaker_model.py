@@ -28,7 +28,7 @@ def filter_banks(samples: Floats) -> Floats:
     options = kaldi.FbankOptions()
     options.frame_opts.dither, options.mel_opts.num_bins = 0, BANDS
     bank = kaldi.OnlineFbank(options)
-    bank.accept_waveform(RATE, memoryview(samples * np.float32(_LEVEL / (samples.std() + 1e-9))))
+    bank.accept_waveform(RATE, (samples * np.float32(_LEVEL / (samples.std() + 1e-9))).data)
     frames = np.stack([bank.get_frame(index) for index in range(bank.num_frames_ready)])
     return frames - frames.mean(axis=0)
 
