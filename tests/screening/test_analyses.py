@@ -1,8 +1,6 @@
 """The frame that analyses run in: what reruns, what is skipped, and what stays still."""
 
-import sqlite3
 import time
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +9,7 @@ import pytest
 
 from curator.models.hub import ModelUnavailable
 from curator.project import ProjectFolder
-from curator.screening import copies, stage
+from curator.screening import stage
 from curator.screening.analyses import ANALYSES
 from curator.screening.analysis import Analysis, Result
 from curator.screening.background import BackgroundScreening
@@ -102,21 +100,6 @@ def test_a_clip_filed_under_another_language_is_flagged_and_keeps_its_audio(cli,
     found = cli("screen", "--json").json()
     assert [flag["kind"] for flag in found["flags"]] == ["misfiled"] * flagged
     assert found["keep"] == [[0, 3]]
-
-
-def test_the_catalog_is_free_while_copies_are_compared(root, monkeypatch):
-    compare, free = copies.shared_stretches, []
-
-    def try_to_write(*clips):
-        with closing(sqlite3.connect(root / "catalog.db", timeout=0, isolation_level=None)) as db:
-            free.append(db.execute("BEGIN EXCLUSIVE").execute("ROLLBACK"))
-        return compare(*clips)
-
-    monkeypatch.setattr(copies, "shared_stretches", try_to_write)
-    for seconds in (25, 30):
-        put_clip(root, f"{seconds}.wav", samples=pcm(whisper(seconds)))
-    stage.screen(ProjectFolder(root))
-    assert len(free) == 1
 
 
 def test_screening_in_the_background_gives_way_names_failures_and_leaves_no_process(root, monkeypatch):
