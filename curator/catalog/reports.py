@@ -104,7 +104,7 @@ def matching_clips(db: Connection, wanted: ClipFilter) -> list[Clip]:
 def clip_lines(db: Connection, wanted: ClipFilter) -> list[ClipLine]:
     columns = clips.c.id, sources.c.name, clips.c.language, PERSON, SECONDS, clips.c.state, clips.c.license
     query = select(*columns, sources.c.title).select_from(CLIPS_WITH_SOURCES)
-    return list(map(ClipLine._make, db.execute(query.where(*wanted.conditions()).order_by(*_LIST_ORDER)).cursor))
+    return list(map(ClipLine._make, db.execute(query.where(*wanted.conditions()).order_by(*_LIST_ORDER)).all()))
 
 
 def speakers(db: Connection) -> list[Speaker]:
