@@ -8,9 +8,9 @@ from sqlalchemy import Connection, delete, exists, select, update
 
 from curator.catalog import copies, tombstones
 from curator.catalog.clips import read_clips
-from curator.catalog.schema.corpus import clips, file_names, people, sources
+from curator.catalog.schema.corpus import clips, file_names, people, project, sources
 from curator.catalog.searches import forget_channels
-from curator.rules.names import digest
+from curator.rules.names import digest, folded
 from curator.rules.records import Clip
 
 
@@ -21,6 +21,7 @@ class Erasure:
     clips: Collection[str]
     spared: Collection[str]  # clips that stay, even where an old backup still has them as this person's
     tombstones: Mapping[str, bytes | None]  # key to fingerprint
+    names: Collection[str] = ()
 
 
 def all_clips(db: Connection) -> list[Clip]:
@@ -51,14 +52,18 @@ def erase(db: Connection, erasure: Erasure) -> None:
     db.execute(update(clips).where(clips.c.person_id.in_(gone)).values(person_id=None))
     db.execute(update(people).where(people.c.merged_into.in_(gone)).values(merged_into=None))
     db.execute(delete(people).where(people.c.id.in_(gone)))
+    settings = folded(db.scalar(select(project.c.settings)) or "")
+    if any(name in settings for name in map(folded, [*erasure.names, *erasure.channels]) if name):
+        db.execute(update(project).values(settings=None))  # the user can edit curator.toml, but not its copies
 
 
 def widened(db: Connection, erasure: Erasure, barred: Collection[str]) -> Erasure:
     """Add whatever else a backup holds of those whose digests are barred, as one that was brought in later does."""
-    gone = [row for row in db.execute(select(people.c.id, people.c.channel_id)) if digest(row.id) in barred]
+    gone = [row for row in db.execute(select(people)) if digest(row.id) in barred]
     return replace(
         erasure,
         people={*erasure.people, *(row.id for row in gone)},
+        names={*erasure.names, *(row.name for row in gone if row.name)},
         channels={*erasure.channels, *(row.channel_id for row in gone if row.channel_id)},
         clips={*erasure.clips, *(clip for clip in db.scalars(select(clips.c.id)) if digest(clip) in barred)},
     )

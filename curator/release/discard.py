@@ -8,7 +8,7 @@ from pathlib import Path
 from curator.catalog import releases
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.release import layout, ledger
+from curator.release import caches, layout, ledger
 from curator.reporting import SILENT, Reporter
 from curator.text import suggestion
 
@@ -37,6 +37,8 @@ def discard(
         _refuse_other_copies(project, version)
         if not confirm(folder if folder.exists() else None):
             return None
+        with caches.no_baseline_running(project):
+            _clear_caches(project, version)
         # If this is killed, `recover` puts the folder back or clears it, as the catalog says.
         if folder.exists():
             folder.rename(staging)
@@ -45,6 +47,16 @@ def discard(
         if staging.exists():
             shutil.rmtree(staging)
     return Discarded(freed)
+
+
+def _clear_caches(project: ProjectFolder, version: str) -> None:
+    """A withdrawal finds features and models by the WAVs of recorded releases, so it would miss these."""
+    with project.reading() as db:
+        released = releases.released_clips(db)
+    own = {sha256 for row in released if row.version == version for sha256 in row.wav_sha256s}
+    shared = {sha256 for row in released if row.version != version for sha256 in row.wav_sha256s}
+    for folder in caches.derived_from(project, own - shared):
+        caches.delete(folder)
 
 
 def _refuse_other_copies(project: ProjectFolder, version: str) -> None:

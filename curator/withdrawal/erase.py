@@ -10,11 +10,11 @@ from curator.catalog.withdrawal import Erasure
 from curator.errors import CuratorError
 from curator.intake.workspace import sweep
 from curator.project import ProjectFolder
+from curator.release import caches
 from curator.release.removal import remove_clips
 from curator.reporting import Failure, Reporter
 from curator.rules import names
 from curator.rules.records import Clip
-from curator.withdrawal import caches
 from curator.withdrawal.records import Preview
 
 LEFT = "It may still name them: delete it if you can do without it."
@@ -25,7 +25,12 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
     """Return what could not be cleaned. Any other failure stops it, to be run again."""
     catalog, disk = found.catalog, found.disk
     erasure = Erasure(
-        catalog.person_ids, catalog.channels, catalog.clip_ids, catalog.spared, _tombstones(project, found)
+        people=catalog.person_ids,
+        names=catalog.names | catalog.credits,
+        channels=catalog.channels,
+        clips=catalog.clip_ids,
+        spared=catalog.spared,
+        tombstones=_tombstones(project, found),
     )
     with project.writing() as db:
         withdrawal.add_tombstones(db, erasure)  # from here on, nothing of theirs comes in or is exported
@@ -34,7 +39,7 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
         barred = tombstones.all_digests(db)
         came_in_since = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people}
     for clip_id in catalog.clip_ids | disk.released_clips | (came_in_since - catalog.spared):
-        project.store.path(clip_id).unlink(missing_ok=True)
+        project.store.remove(clip_id)
     for folder in disk.cached:
         caches.delete(folder)
     failures = [Failure(str(path), MIXED) for path in disk.mixed_archives]

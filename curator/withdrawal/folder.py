@@ -11,11 +11,10 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
-from curator.release import layout
+from curator.release import caches, layout
 from curator.release.formats.optional import FOLDERS
 from curator.reporting import Failure
 from curator.rules.names import digest
-from curator.withdrawal import caches
 from curator.withdrawal.archives import PACKET_INDEXES, Holding, Sought, clip_named_by, search_archive
 from curator.withdrawal.records import InCatalog, OnDisk
 

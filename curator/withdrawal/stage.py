@@ -8,11 +8,11 @@ from curator.catalog import tombstones
 from curator.errors import CuratorError
 from curator.project import BACKUP_LOCK, ProjectFolder
 from curator.release import ledger
+from curator.release.caches import no_baseline_running
 from curator.release.leaks import mark_leaks
 from curator.reporting import SILENT, Reporter
 from curator.review.packets.packing import PACKET_LOCK
 from curator.screening.stage import screen
-from curator.withdrawal.caches import no_baseline_running
 from curator.withdrawal.erase import erase
 from curator.withdrawal.find import find_in_catalog, person_meant, spared_before
 from curator.withdrawal.folder import find_on_disk, mentions

@@ -11,7 +11,7 @@ from baseline.cache import Cache
 from baseline.errors import BaselineError
 from baseline.models import ivector
 from baseline.plan import Settings
-from curator.withdrawal import caches
+from curator.release import caches
 from tests.baseline.releases import (
     SEVEN,
     cut_up,

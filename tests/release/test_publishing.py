@@ -4,6 +4,7 @@ import shutil
 import pytest
 import yaml
 
+from baseline.cache import Cache
 from curator import Project
 from curator.catalog.clips import update_clip
 from curator.project import ProjectFolder
@@ -99,6 +100,20 @@ def test_discarding_frees_nobody_whom_a_shared_release_holds(release, root, cli,
     Project(root).discard("1.1")
     placed = {each["id"]: each["splits"] for each in cli("people", "list", "--json").json_lines() if each["splits"]}
     assert placed == {row["person"]: [row["split"]] for row in manifest(published)}
+
+
+def test_discarding_leaves_no_features_or_models_that_a_withdrawal_could_not_find(release, root, cli):
+    accept(root, "new.wav", "en", "New")
+    cli("export", "1.1")
+    cache, shared = Cache(root / "cache"), manifest(release)[0]["sha256"]
+    new = rows_of(root / "releases/1.1", "new.wav")[0]["sha256"]
+    for name, wavs in ("older", [shared]), ("newer", [shared, new]):
+        cache.register(name, wavs)
+        cache.of_wav(wavs[-1]).mkdir(parents=True)
+    with cache.in_use():
+        assert "A baseline is running" in cli("discard", "1.1", "--yes", status=1).err
+    cli("discard", "1.1", "--yes")
+    assert set(cache.folder.glob("*/*")) == {cache.of_wav(shared), cache.of_release("older")}
 
 
 def test_an_interrupted_discard_loses_nothing(release, cli, monkeypatch):

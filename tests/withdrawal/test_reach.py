@@ -18,7 +18,7 @@ from curator.review.packets.packing import pack
 from curator.review.packets.reading import clips_in_packet
 from curator.withdrawal.stage import withdraw
 from tests.release.corpora import files_holding, manifest, put_transcripts, rows_of, untidy
-from tests.support import put_clip, put_voice
+from tests.support import edit_settings, put_clip, put_voice
 from tests.withdrawal.test_withdraw import NAME, traces_in
 
 
@@ -63,6 +63,14 @@ def test_a_packet_of_the_first_format_goes(root, cli, monkeypatch):
     put_clip(root, "hers.wav", person=NAME)
     cli("withdraw", NAME, "--yes")
     assert not packet.exists()
+
+
+def test_the_copies_of_settings_that_name_them_go(root, cli):
+    put_clip(root, "hers.wav", person=NAME)
+    edit_settings(root, "seed = 0", f"seed = 0  # ask {NAME} for more")
+    cli("backup")
+    named = [line for line in cli("withdraw", NAME, "--yes").out.splitlines() if "Still holds" in line]
+    assert named == [f"Still holds their name: {root.resolve() / 'curator.toml'}"]
 
 
 def test_what_is_brought_into_the_project_later_goes_when_it_is_run_again(release, root, cli, tmp_path):

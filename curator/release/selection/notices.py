@@ -19,7 +19,7 @@ def notices(draft: Draft, settings: Settings) -> Iterator[str]:
     for first, second in draft.plan.alike_apart:
         yield (
             f"{first} and {second} sound alike, and earlier releases have put them in different splits. "
-            "Hear them with `curator people similar`; until that is settled, the datasheet warns of a leak."
+            "Hear them with `curator people listen`; until that is settled, the datasheet warns of a leak."
         )
     shipping = [placed.clip for placed in draft.plan.placed]
     unnamed = [it.name for it in shipping if license_terms(it.license or "").startswith("CC-BY") and not it.creator]

@@ -38,7 +38,7 @@ def delete(folder: Path) -> None:
 
 @contextmanager
 def no_baseline_running(project: ProjectFolder) -> Iterator[None]:
-    """Refuse while a baseline runs, since it would write their features and models again. New runs wait."""
+    """Refuse while a baseline runs, since it would write the features and models again. New runs wait."""
     with ExitStack() as held:
         for cache in _caches(project):
             held.enter_context(FileLock(cache / ".start.lock"))
@@ -48,7 +48,7 @@ def no_baseline_running(project: ProjectFolder) -> Iterator[None]:
                         pass
                 except Timeout:
                     hint = "Stop it or wait for it to end, and run this again. Nothing was deleted."
-                    raise CuratorError("A baseline is running, and may be learning from their audio.", hint) from None
+                    raise CuratorError("A baseline is running, and may be learning from this audio.", hint) from None
                 run.unlink(missing_ok=True)
         yield
 
