@@ -99,6 +99,9 @@ class Curator(click.Group):
         except OSError as error:
             cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
             remedy = _REMEDIES.get(error.errno or 0, "Check the path and run this again.")
+        except UnicodeEncodeError as error:  # Python passes such bytes on, and the catalog can't store them
+            cause = f"`{error.object[:100]}` holds bytes that are not text in this system's encoding."
+            remedy = "Set the terminal to UTF-8 and type it again, or rename the file."
         except (BrokenExecutor, MemoryError):
             cause, remedy = "A worker was killed, or memory ran out.", "Close other programs and run this again."
         say(f"Error: {cause}\n{pasteable(remedy)}".strip())

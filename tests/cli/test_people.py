@@ -50,3 +50,7 @@ def test_the_namesake_of_a_withdrawn_person_comes_in_on_purpose(root, cli, group
     cli("people", "assign", "A", "b", "c")
     assert groups() == ["bc", "d"]
     assert "already called" in cli("people", "add", "a", status=1).err
+
+
+def test_a_name_typed_in_another_encoding_is_refused(cli):
+    assert "Set the terminal to UTF-8" in cli("people", "add", "Ren\udce9e", status=1).err
