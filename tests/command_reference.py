@@ -10,27 +10,20 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 INTRODUCTION = """\
 # Commands
 
-`make docs` writes this page from each command's `--help`.
+To learn what a command's options do, ask it: `curator export --help`. `make docs` writes these tables from that help.
 
 - `curator -C DIR COMMAND` names the project. Otherwise it is the current folder or one above it.
-- Results go to stdout. Progress, errors and the next step go to stderr.
-- The exit status is 0 for success, 1 when anything failed, 2 for a mistyped command and 130 after Ctrl-C.
-- One bad item never ends a batch, and a stopped or killed command goes on where it was when run again.
-- A clip is named by its id, its video id or URL, or the file name that it was added under.
-- A person is named by their id, their name or their channel id.
-
-For completion, put one of these in your shell's start-up file:
-
-```sh
-eval "$(_CURATOR_COMPLETE=bash_source curator)"
-eval "$(_CURATOR_COMPLETE=zsh_source curator)"
-_CURATOR_COMPLETE=fish_source curator | source
-```
+- Name a clip by its id, video id, link or file name, and a person by id, name or channel id.
+- One bad item never ends a batch, and a stopped command resumes when you run it again.
+- Results go to stdout and the rest to stderr. The exit status is 1 if anything failed,
+  2 for a mistyped command and 130 after Ctrl-C.
+- For completion, add `eval "$(_CURATOR_COMPLETE=bash_source curator)"` to your shell's start-up file,
+  or use `zsh_source` or `fish_source`.
 """
 
 
 def walk(command, parent):
-    context = click.Context(command, parent, command.name, terminal_width=110)
+    context = click.Context(command, parent, command.name)
     yield command, context
     for subcommand in getattr(command, "commands", {}).values():
         yield from walk(subcommand, context)
@@ -41,15 +34,25 @@ def commands(names):
     return [found for name in names for found in walk(main.get_command(root, name), root)]
 
 
+def row(command, context):
+    name = context.command_path.removeprefix("curator ")
+    arguments = [each.make_metavar(context) for each in command.params if isinstance(each, click.Argument)]
+    usage = " ".join([name, *arguments]).replace("|", r"\|")
+    options = [each for each in command.params if isinstance(each, click.Option)]
+    flags = " ".join(f"`{flag}`" for each in options for flag in each.opts[:1] + each.secondary_opts)
+    return f"| `{usage}` | {command.get_short_help_str(limit=200)} | {flags} |"
+
+
 def reference():
-    parts = [INTRODUCTION]
+    lines = [INTRODUCTION]
     for title, section in SECTIONS.items():
-        parts.append(f"## {title}\n")
-        for command, context in commands(section):
-            command.add_help_option, had_help = False, command.add_help_option
-            parts.append(f"### {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n")
-            command.add_help_option = had_help
-    return "\n".join(parts)
+        rows = [row(command, context) for command, context in commands(section) if runs_by_itself(command)]
+        lines += [f"## {title}", "", "| Command | Summary | Options |", "|---|---|---|", *rows, ""]
+    return "\n".join(lines)
+
+
+def runs_by_itself(command):
+    return not isinstance(command, click.Group) or command.invoke_without_command
 
 
 if __name__ == "__main__":

@@ -34,6 +34,14 @@ def test_links_lead_to_files_and_the_readme_lists_every_page():
     assert all(f"docs/{page.name}" in PAGES[0].read_text("utf-8") for page in PAGES[1:])
 
 
+def test_links_lead_to_headings():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+            headings = re.findall(r"(?m)^#+ (.+)", (page.parent / (target or page.name)).read_text("utf-8"))
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, f"{page.name} links to {target}#{anchor}"
+
+
 def test_the_docs_name_only_real_commands_options_and_reports():
     options = {name: set() for name in MODULES}
     for command, context in commands(MODULES):
