@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curator.catalog import Transaction, people, reports
-from curator.catalog.reports import ClipFilter, ClipLine, Speaker, Table
+from curator.catalog.reports import ClipFilter, ClipLine, QueryResult, Speaker
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.rules.consensus import State
@@ -76,6 +76,6 @@ def list_speakers(project: ProjectFolder) -> list[Speaker]:
         return reports.speakers(db)
 
 
-def run_report(project: ProjectFolder, name: str) -> Table:
+def run_report(project: ProjectFolder, name: str) -> QueryResult:
     with project.reading() as db:
         return reports.run_query(db, name)

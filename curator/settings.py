@@ -49,7 +49,7 @@ class City(Section):
     radius_km: float = Field(default=50, gt=0, le=1000)  # the API's own limit
 
 
-class Language(Section):
+class LanguageSettings(Section):
     keywords: tuple[Text, ...] = ()
     exclude: tuple[Text, ...] = ()
     relevance_language: Text | None = None
@@ -61,7 +61,7 @@ class Criterion(Section):
     version: int = Field(default=1, ge=1)
 
 
-class Review(Section):
+class ReviewSettings(Section):
     min_seconds: float = Field(default=120, gt=0)  # Song et al. (2023)
     people_goal: int = Field(default=4, ge=1)
     propose_cuts: bool = True
@@ -95,7 +95,7 @@ class Shares(Section):
         return self
 
 
-class Author(Section):
+class AuthorSettings(Section):
     name: Text
     affiliation: Text | None = None
     orcid: Text | None = None
@@ -108,9 +108,9 @@ class Author(Section):
         return f"https://orcid.org/{found[1].upper()}"
 
 
-class Release(Section):
+class ReleaseSettings(Section):
     name: Text = "Whispered speech corpus"
-    authors: tuple[Author, ...] = ()
+    authors: tuple[AuthorSettings, ...] = ()
     contact: Text | None = None
     url: Text | None = None
     citation: Text | None = None
@@ -140,11 +140,11 @@ class Release(Section):
 
 class Settings(Section):
     format: int = Field(ge=1)
-    review: Review = Field(default_factory=Review)
+    review: ReviewSettings = Field(default_factory=ReviewSettings)
     youtube: YouTube = Field(default_factory=YouTube)
-    release: Release = Field(default_factory=Release)
+    release: ReleaseSettings = Field(default_factory=ReleaseSettings)
     criteria: dict[str, Criterion] = Field(min_length=1, max_length=9)  # one digit key each on the review screen
-    languages: dict[str, Language] = Field(min_length=1)
+    languages: dict[str, LanguageSettings] = Field(min_length=1)
 
     @field_validator("criteria")
     @classmethod
@@ -153,7 +153,7 @@ class Settings(Section):
 
     @field_validator("languages")
     @classmethod
-    def _language_codes(cls, languages: dict[str, Language]) -> dict[str, Language]:
+    def _language_codes(cls, languages: dict[str, LanguageSettings]) -> dict[str, LanguageSettings]:
         return _lower_case_keys(languages, LANGUAGE_CODE, "a language code such as de or yue")
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def inert(text: str) -> str:
+def sanitize(text: str) -> str:
     """Return one line in which no character can steer a terminal."""
     return _CONTROLS.sub(lambda match: " " if match[0] in "\t\n\r" else "\ufffd", text)
 

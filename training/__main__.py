@@ -9,7 +9,7 @@ from curator.cli.terminal import TerminalReporter, next_step, say
 from curator.screening.detector import WEIGHTS
 from training import fit, recordings, stems
 from training.export import export
-from training.network import Detector, Network
+from training.network import DetectorNetwork, Network
 from training.scenes import Mixer
 
 HELD_OUT_SHARE = 0.05
@@ -34,7 +34,7 @@ def main(audio: Path, out: Path, work: Path, shards: int, updates: int, batch: i
     torch.manual_seed(seed)
     torch.backends.cudnn.benchmark = True
     learning, scoring = (Mixer(stems.read_shards(paths, device), batch, seed + n) for n, paths in enumerate(sides))
-    detector = Detector(Network()).to(device)
+    detector = DetectorNetwork(Network()).to(device)
     fit.fit(detector, learning, updates, reporter)
     shares = fit.score(detector, scoring)
     say("On scenes from held-out recordings: " + ", ".join(f"{name} {share:.1%}" for name, share in shares.items()))

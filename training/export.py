@@ -13,7 +13,7 @@ from curator.audio.spectrum import HOP
 from curator.files import replacing
 from curator.screening.detector import FINE_BINS
 from training.features import FRAMES_A_STEP
-from training.network import Detector
+from training.network import DetectorNetwork
 
 
 def _halve(graph: onnx.GraphProto) -> None:
@@ -24,7 +24,7 @@ def _halve(graph: onnx.GraphProto) -> None:
         graph.node.insert(0, helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
 
 
-def export(detector: Detector, path: Path) -> None:
+def export(detector: DetectorNetwork, path: Path) -> None:
     example, exported = (torch.rand(1, 64 * FRAMES_A_STEP, HOP), torch.rand(1, 64, FINE_BINS)), io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(

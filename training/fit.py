@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from curator.reporting import Reporter
 from training.features import MEL_BANDS, spectra
-from training.network import Detector
+from training.network import DetectorNetwork
 from training.scenes import Mixer
 from training.stems import IGNORED, NO_SPEECH, VOICED, WHISPER
 
@@ -32,7 +32,7 @@ def _loss(logits: Tensor, speech: Tensor, music: Tensor) -> Tensor:
     return spoken + 0.7 * playing
 
 
-def fit(detector: Detector, mixer: Mixer, updates: int, reporter: Reporter) -> None:
+def fit(detector: DetectorNetwork, mixer: Mixer, updates: int, reporter: Reporter) -> None:
     network = detector.network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=updates, pct_start=0.06)
@@ -49,7 +49,7 @@ def fit(detector: Detector, mixer: Mixer, updates: int, reporter: Reporter) -> N
 
 
 @torch.no_grad()
-def score(detector: Detector, mixer: Mixer) -> dict[str, float]:
+def score(detector: DetectorNetwork, mixer: Mixer) -> dict[str, float]:
     """Return shares of steps, each of those that have the label."""
     detector.eval()
     batches = (mixer.batch() for _ in range(SCORED_BATCHES))

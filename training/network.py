@@ -79,7 +79,7 @@ class Network(nn.Module):
         return torch.cat([speech, music], 1)[:, :, 0]
 
 
-class Detector(nn.Module):
+class DetectorNetwork(nn.Module):
     """What ships: magnitudes in, and for each step the probabilities of whisper, voiced speech and music out."""
 
     def __init__(self, network: Network) -> None:

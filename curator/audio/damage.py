@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from curator.audio.headers import Framing, loses_sync, tag_bytes
-from curator.audio.probe import Contents, Track
-from curator.audio.tools import Options, Run, running
+from curator.audio.probe import AudioTrack, MediaContents
+from curator.audio.tools import FfmpegRun, Options, running
 
 MISSING_SECONDS = 1.0  # codecs pad and containers round, but never by this much
 
@@ -22,15 +22,15 @@ _MEASURED_FROM_THE_END = {"mpegts", "mpeg", "ogg"}  # their length shrinks with 
 
 
 @dataclass(frozen=True)
-class Decoded:
+class DecodeOutcome:
     """What one run made of a file."""
 
     path: Path
     reading: Options
     framing: Framing
-    contents: Contents
-    track: Track
-    run: Run
+    contents: MediaContents
+    track: AudioTrack
+    run: FfmpegRun
     seconds: float
     succeeded: bool
 
@@ -47,7 +47,7 @@ class _Packets:
     frame_bytes: int = 0
 
 
-def find_damage(decoded: Decoded) -> str | None:
+def find_damage(decoded: DecodeOutcome) -> str | None:
     """Return what is wrong with the file, or None if no more than a second of its sound is known to be lost."""
     run, seconds, declared = decoded.run, decoded.seconds, decoded.contents.seconds
     complained = _complained(decoded)
@@ -67,26 +67,26 @@ def find_damage(decoded: Decoded) -> str | None:
     return None
 
 
-def _has_comfort_noise(track: Track) -> bool:
+def _has_comfort_noise(track: AudioTrack) -> bool:
     """Phones send a pause as frames that FFmpeg's AMR decoders decline one by one."""
     return track.codec.startswith("amr")
 
 
-def _complained(decoded: Decoded) -> bool:
+def _complained(decoded: DecodeOutcome) -> bool:
     run = decoded.run
     if _has_comfort_noise(decoded.track):
         return run.ends_torn or run.short_packets > 0
     return bool(run.complaints.keys() - decoded.contents.picture_codecs)
 
 
-def _declares_its_end(decoded: Decoded, packets: _Packets) -> bool:
+def _declares_its_end(decoded: DecodeOutcome, packets: _Packets) -> bool:
     if decoded.framing.share_present:
         return True
     declared, container = decoded.contents.seconds or 0, decoded.contents.container
     return container not in _MEASURED_FROM_THE_END and declared > max(0, packets.file_end - MISSING_SECONDS)
 
 
-def _lost_at_the_end(decoded: Decoded, packets: _Packets) -> float:
+def _lost_at_the_end(decoded: DecodeOutcome, packets: _Packets) -> float:
     container, framing = decoded.contents.container, decoded.framing
     # These never lose their end without a sign, and may declare a parent's length or count what a decoder skips.
     is_indexed = container == "mov" and not framing.is_fragmented
@@ -96,7 +96,7 @@ def _lost_at_the_end(decoded: Decoded, packets: _Packets) -> float:
     return max(0, (decoded.contents.seconds or 0) - max(packets.file_end, decoded.seconds))
 
 
-def _lost_inside(decoded: Decoded, packets: _Packets) -> float:
+def _lost_inside(decoded: DecodeOutcome, packets: _Packets) -> float:
     container, complained = decoded.contents.container, _complained(decoded)
     if _has_comfort_noise(decoded.track) or not packets.durations:
         return 0
@@ -110,7 +110,7 @@ def _lost_inside(decoded: Decoded, packets: _Packets) -> float:
     return max(losses)
 
 
-def _list_packets(decoded: Decoded) -> _Packets:
+def _list_packets(decoded: DecodeOutcome) -> _Packets:
     """Read the file again without decoding it, for each packet's stream, time, length, size and checksum."""
     by_index = {"fflags": "+sortdts"} if decoded.contents.container == "avi" else {}
     listing = {"format": "framecrc", "c": "copy", "copyts": None, "copyinkf": None}

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from curator.audio import wav
-from curator.audio.damage import Decoded, find_damage
+from curator.audio.damage import DecodeOutcome, find_damage
 from curator.audio.downmix import Floats, downmix
 from curator.audio.headers import check_layout, read_framing
-from curator.audio.probe import Contents, Track, check_length, read_contents
-from curator.audio.tools import DAMAGE_HINT, Options, Run, running
+from curator.audio.probe import AudioTrack, MediaContents, check_length, read_contents
+from curator.audio.tools import DAMAGE_HINT, FfmpegRun, Options, running
 from curator.audio.tracks import choose_track
 from curator.errors import CuratorError
 from curator.rules.spans import RATE
@@ -39,7 +39,7 @@ class Decoder:
     and how many channels it has, as in the first version of the recipe.
     """
 
-    track: Track
+    track: AudioTrack
     channels: int
 
     def __init__(
@@ -62,7 +62,7 @@ class Decoder:
     def blocks(self) -> Iterator[Floats]:
         if self._overrun_from is None and (samples := _samples_if_ours(self.path)):
             check_length(samples / RATE)
-            self.track, self.channels = Track(0, 0, None, "pcm_s16le", RATE, "mono"), 1
+            self.track, self.channels = AudioTrack(0, 0, None, "pcm_s16le", RATE, "mono"), 1
             yield from (block * np.float32(1 / wav.FULL_SCALE) for block in wav.read_blocks(self.path))
             return
         self.damage, seconds = None, 0.0
@@ -99,12 +99,12 @@ class Decoder:
                 yield from downmix(self._resampled(run), self.channels)
             seconds, succeeded = self._samples / RATE, run.finish()
         self.damage = self.damage or find_damage(
-            Decoded(self.path, self._reading, self._framing, contents, self.track, run, seconds, succeeded)
+            DecodeOutcome(self.path, self._reading, self._framing, contents, self.track, run, seconds, succeeded)
         )
         if self.damage and not self.partial:
             raise CuratorError(self.damage, PARTIAL_HINT)
 
-    def _open(self, runs: ExitStack) -> tuple[Run, Contents]:
+    def _open(self, runs: ExitStack) -> tuple[FfmpegRun, MediaContents]:
         """Start on the first track, which is nearly always right, and start again if the report says otherwise."""
         run = runs.enter_context(self._started(self.number or 0))
         contents = read_contents(run)
@@ -131,7 +131,7 @@ class Decoder:
         check_layout(self.track.sample_rate or RATE, run.channels_out)
         return run, contents
 
-    def _choose(self, contents: Contents) -> Track:
+    def _choose(self, contents: MediaContents) -> AudioTrack:
         if not contents.tracks:
             raise CuratorError("It has no audio track.", "Get a copy that includes the sound.")
         if self.number is None:
@@ -140,10 +140,10 @@ class Decoder:
             raise CuratorError(f"It has no audio track {self.number + 1}.", "Get the same file that was first added.")
         return contents.tracks[self.number]
 
-    def _listen(self, track: Track) -> Iterator[Floats]:
+    def _listen(self, track: AudioTrack) -> Iterator[Floats]:
         return Decoder(self.path, number=track.number, partial=True).blocks()
 
-    def _past_the_header(self, contents: Contents, channels: int) -> Options:
+    def _past_the_header(self, contents: MediaContents, channels: int) -> Options:
         """A recorder that died has written more than its header says."""
         if contents.container == "wav":
             return {"ignore_length": 1}
@@ -153,7 +153,7 @@ class Decoder:
         return {"format": self.track.codec.removeprefix("pcm_"), "skip_initial_bytes": self._overrun_from, **layout}
 
     @contextmanager
-    def _started(self, number: int, remix: str = "", channels: int | None = None) -> Iterator[Run]:
+    def _started(self, number: int, remix: str = "", channels: int | None = None) -> Iterator[FfmpegRun]:
         """Yield a run that has begun to write or has ended, and so has described its input."""
         # Floats keep what exceeds full scale. Large packets spare the pipe most of its system calls.
         filters = filter(None, [f"{RESAMPLER}:osf=flt", remix, "asetnsamples=n=2048:p=0"])
@@ -164,14 +164,14 @@ class Decoder:
             run.follow()
             yield run
 
-    def _turned_stereo(self, run: Run) -> bool:
+    def _turned_stereo(self, run: FfmpegRun) -> bool:
         return self.channels == 1 and max(run.channels_in) > 1 and not self.as_declared
 
-    def _skip(self, run: Run) -> None:
+    def _skip(self, run: FfmpegRun) -> None:
         for start in range(0, self._samples, BLOCK_SAMPLES):
             run.output.read(min(BLOCK_SAMPLES, self._samples - start) * 4 * self.channels)
 
-    def _resampled(self, run: Run) -> Iterator[Floats]:
+    def _resampled(self, run: FfmpegRun) -> Iterator[Floats]:
         sample_bytes = 4 * self.channels
         while data := run.output.read(BLOCK_SAMPLES * sample_bytes):
             run.follow()

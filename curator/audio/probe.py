@@ -6,7 +6,7 @@ Starting ffprobe as well would cost a fifth as much as decoding a short clip.
 import re
 from dataclasses import dataclass
 
-from curator.audio.tools import Run
+from curator.audio.tools import FfmpegRun
 from curator.errors import CuratorError
 from curator.text import clock
 
@@ -20,7 +20,7 @@ _SOUND = re.compile(r", (\d+) Hz, ([^,]+)")
 
 
 @dataclass(frozen=True)
-class Track:
+class AudioTrack:
     number: int  # among the audio tracks, from 0
     stream: int  # among all the file's streams
     language: str | None
@@ -32,15 +32,15 @@ class Track:
 
 
 @dataclass(frozen=True)
-class Contents:
+class MediaContents:
     container: str
-    tracks: tuple[Track, ...]
+    tracks: tuple[AudioTrack, ...]
     picture_codecs: frozenset[str] = frozenset()
     # Some containers give a length here, and some the time at which their clock stops. It is never a guess.
     seconds: float | None = None
 
 
-def read_contents(run: Run) -> Contents:
+def read_contents(run: FfmpegRun) -> MediaContents:
     """Describe the input of a run that has begun to write, or has ended."""
     container = _INPUT.match(run.description[0]) if run.description else None
     if container is None:
@@ -55,15 +55,15 @@ def read_contents(run: Run) -> Contents:
     streams = sorted({int(match[1]): match for match in map(_STREAM.match, run.description) if match}.items())
     sounds = [match for _, match in streams if match[3] == "Audio"]
     pictures = frozenset(match[4] for _, match in streams if match[3] == "Video")
-    return Contents(container[1], tuple(map(_track, range(len(sounds)), sounds)), pictures, seconds)
+    return MediaContents(container[1], tuple(map(_track, range(len(sounds)), sounds)), pictures, seconds)
 
 
-def _track(number: int, line: re.Match[str]) -> Track:
+def _track(number: int, line: re.Match[str]) -> AudioTrack:
     stream, language, _, codec, rest = line.groups()
     sound = _SOUND.search(rest)
     rate, layout = (int(sound[1]), sound[2]) if sound else (0, "")
     is_extra = bool(re.search(r"\((comment|visual impaired|dub)\)", rest))
-    return Track(
+    return AudioTrack(
         number, int(stream), None if language == "und" else language, codec, rate, layout, "(default)" in rest, is_extra
     )
 

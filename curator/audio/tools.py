@@ -34,7 +34,7 @@ class Stopped(CuratorError):
     """Something ended ffmpeg from outside, which says nothing about the file."""
 
 
-class Run:
+class FfmpegRun:
     """A running ffmpeg: its output, and a digest of its log as far as `follow` has read it."""
 
     def __init__(self, process: subprocess.Popen[bytes], log: IO[bytes], address: str) -> None:
@@ -100,7 +100,7 @@ def require_ffmpeg() -> None:
 
 
 @contextmanager
-def running(path: Path, streams: str, reading: Options, writing: Options) -> Iterator[Run]:
+def running(path: Path, streams: str, reading: Options, writing: Options) -> Iterator[FfmpegRun]:
     """Start ffmpeg on these streams of the file, with these input and output options. Leaving the block ends it."""
     import ffmpeg
 
@@ -125,6 +125,6 @@ def running(path: Path, streams: str, reading: Options, writing: Options) -> Ite
             ) as process,
         ):
             try:
-                yield Run(process, read, address)
+                yield FfmpegRun(process, read, address)
             finally:
                 process.kill()

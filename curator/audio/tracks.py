@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from curator.audio.downmix import Floats
-from curator.audio.probe import Track
+from curator.audio.probe import AudioTrack
 from curator.errors import CuratorError
 from curator.rules.languages import same_language
 from curator.rules.spans import RATE
@@ -17,10 +17,10 @@ WINDOW = 4 * RATE
 WAVEFORM_HERTZ = 3_000  # above this, codecs put noise of their own in place of a hiss
 MAX_LAG = RATE // 4  # codecs delay their sound by different amounts
 
-Listen = Callable[[Track], Iterator[Floats]]
+Listen = Callable[[AudioTrack], Iterator[Floats]]
 
 
-def choose_track(tracks: Sequence[Track], language: str | None, listen: Listen) -> Track:
+def choose_track(tracks: Sequence[AudioTrack], language: str | None, listen: Listen) -> AudioTrack:
     """Take the track in this language. Tracks that are silent, undecodable or the same sound again are no choice."""
     if len(tracks) == 1:
         return tracks[0]
@@ -40,7 +40,7 @@ def choose_track(tracks: Sequence[Track], language: str | None, listen: Listen) 
     )
 
 
-def _has_sound(track: Track, listen: Listen) -> bool:
+def _has_sound(track: AudioTrack, listen: Listen) -> bool:
     try:
         return any(np.abs(block).max(initial=0) > AUDIBLE for block in listen(track))
     except CuratorError:

@@ -87,7 +87,7 @@ class Speaker(NamedTuple):
     merged: list[str]  # the ids that were merged into this one
 
 
-class Table(NamedTuple):
+class QueryResult(NamedTuple):
     header: list[str]
     rows: list[tuple[object, ...]]
 
@@ -136,10 +136,10 @@ def question_of(query: Path) -> str:
     return query.read_text("utf-8").partition("\n")[0].removeprefix("--").strip()
 
 
-def run_query(db: Connection, name: str) -> Table:
+def run_query(db: Connection, name: str) -> QueryResult:
     queries = saved_queries()
     stem = name.lower().removesuffix(".sql").replace("_", "-")
     if stem not in queries:
         raise CuratorError(f"There is no report `{name}`.", suggestion(stem, queries) or "`curator query` lists them.")
     result = db.exec_driver_sql(queries[stem].read_text("utf-8"))
-    return Table(list(result.keys()), list(map(tuple, result)))
+    return QueryResult(list(result.keys()), list(map(tuple, result)))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from curator.text import inert
+from curator.text import sanitize
 
 MIN_COLUMN_WIDTH = 14  # keeps every id whole
 
@@ -15,7 +15,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON f
 
 
 def print_line(text: str = "") -> None:
-    click.echo(inert(text))
+    click.echo(sanitize(text))
 
 
 def print_json(value: object) -> None:
@@ -30,7 +30,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     """Print aligned columns, numbers to the right. Rich's tables would take seconds over a long list."""
     from rich.cells import cell_len
 
-    columns = [[inert(name), *(_cell(row[index]) for row in rows)] for index, name in enumerate(header)]
+    columns = [[sanitize(name), *(_cell(row[index]) for row in rows)] for index, name in enumerate(header)]
     on_screen = sys.stdout.isatty()
     aligned = columns if on_screen else columns[:-1]  # measuring wide titles is slow, and nothing follows them
     sizes = [[len(cell) if cell.isascii() else cell_len(cell) for cell in column] for column in aligned]
@@ -51,7 +51,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return value if value.isprintable() else inert(value)
+        return value if value.isprintable() else sanitize(value)
     return "-" if value is None else str(value)
 
 

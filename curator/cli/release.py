@@ -209,7 +209,7 @@ def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | 
     In a project, it also uses the files that were added there.
     """
     from curator.release import rebuild as use_case
-    from curator.release.rebuild import Match
+    from curator.release.rebuild import Comparison
 
     results = use_case.rebuild(
         _located(release), out, places=places, cookies=cookies, folder=named_folder(), reporter=TerminalReporter()
@@ -221,7 +221,7 @@ def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | 
     else:
         print_table(header, rows)
     counts = Counter(result.match for result in results)
-    say(", ".join(f"{counts[match]:,} {match}" for match in Match if counts[match]) + ".")
+    say(", ".join(f"{counts[match]:,} {match}" for match in Comparison if counts[match]) + ".")
     if lacking := sum(not result.usable for result in results):
         rest = f"{out} holds the rest" if lacking < len(results) else "nothing was written"
         hint = "Run it again to retry those, with `--sources FOLDER` for any that you have as files."

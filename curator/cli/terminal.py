@@ -9,11 +9,11 @@ import click
 
 from curator.errors import CuratorError
 from curator.reporting import Item, Reporter
-from curator.text import counted, inert
+from curator.text import counted, sanitize
 
 
 def say(message: str) -> None:
-    print("\n".join(inert(line) for line in message.split("\n")), file=sys.stderr, flush=True)
+    print("\n".join(sanitize(line) for line in message.split("\n")), file=sys.stderr, flush=True)
 
 
 def next_step(message: str) -> None:
@@ -40,7 +40,7 @@ class TerminalReporter(Reporter):
         say(pasteable(message))
 
     def failure(self, name: str, cause: object) -> None:
-        say(inert(f"{name}: {cause}"))
+        say(sanitize(f"{name}: {cause}"))
 
     def track(self, items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
         """Show a progress bar, or a line at every tenth where stderr is a file."""

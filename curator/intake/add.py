@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.catalog import intake
 from curator.intake.additions import Details, Gatherer
 from curator.intake.local import add_files
-from curator.intake.report import Report, Result
+from curator.intake.report import IntakeResult, Report
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship, mentions_permission
@@ -48,7 +48,7 @@ def add(
 
             add_links(project, links, correct, cookies, report, reporter)
     finally:
-        if report.results[Result.UPDATED]:
+        if report.results[IntakeResult.UPDATED]:
             from curator.release.leaks import mark_leaks
 
             project.back_up()

@@ -9,7 +9,7 @@ from curator.reporting import Reporter
 from curator.rules import names
 from curator.rules.licenses import PERMISSION, license_id, license_terms, may_ship
 from curator.rules.records import Clip
-from curator.text import inert
+from curator.text import sanitize
 
 
 class ConflictError(CuratorError):
@@ -28,7 +28,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Changes:
+class ClipChanges:
     made: list[Change] = field(default_factory=list)
     releases: tuple[str, ...] = ()  # those that hold the clip as it was
 
@@ -36,7 +36,7 @@ class Changes:
         return bool(self.made)
 
 
-def apply_details(db: Transaction, clip_id: str, details: Details, correct: bool) -> Changes:
+def apply_details(db: Transaction, clip_id: str, details: Details, correct: bool) -> ClipChanges:
     """Return what changed. A conflict raises, and so undoes the transaction, unless `correct` is set."""
     clip = clips.get_clip(db, clip_id)
     person_id = _person_meant(db, clip, details)
@@ -60,24 +60,24 @@ def apply_details(db: Transaction, clip_id: str, details: Details, correct: bool
     return _with_releases(db, clip, changes + of_license)
 
 
-def apply_license(db: Transaction, clip: Clip, details: Details) -> Changes:
+def apply_license(db: Transaction, clip: Clip, details: Details) -> ClipChanges:
     """Take only the licence and the permission from the details, in place of those on record."""
     changes = _license_changes(clip, details, replacing_grant=True)
     _record_license(db, clip, details, changes)
     return _with_releases(db, clip, changes)
 
 
-def announce(label: str, changes: Changes, reporter: Reporter) -> None:
+def announce(label: str, changes: ClipChanges, reporter: Reporter) -> None:
     if changes:
-        reporter.note(inert(f"{label}: {'; '.join(map(str, changes.made))}."))
+        reporter.note(sanitize(f"{label}: {'; '.join(map(str, changes.made))}."))
     if changes.releases:
         holders = f"release {' and release '.join(changes.releases)}"
         remedy = "Export a new version, and stop sharing the old if the clip should not have shipped."
-        reporter.note(inert(f"{label}: it stands as it was in {holders}, since a release never changes. {remedy}"))
+        reporter.note(sanitize(f"{label}: it stands as it was in {holders}, since a release never changes. {remedy}"))
 
 
-def _with_releases(db: Transaction, clip: Clip, changes: list[Change]) -> Changes:
-    return Changes(changes, intake.releases_holding(db, clip.id) if changes and clip.sha256 else ())
+def _with_releases(db: Transaction, clip: Clip, changes: list[Change]) -> ClipChanges:
+    return ClipChanges(changes, intake.releases_holding(db, clip.id) if changes and clip.sha256 else ())
 
 
 def _language_change(clip: Clip, details: Details) -> Change | None:

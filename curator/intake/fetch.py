@@ -10,7 +10,7 @@ from curator.errors import CuratorError
 from curator.intake.downloads import Downloads, downloading
 from curator.intake.order import FetchOrder
 from curator.intake.remote import Target
-from curator.intake.report import Report, Result
+from curator.intake.report import IntakeResult, Report
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
 from curator.rules.consensus import State
@@ -104,9 +104,9 @@ def _turns(
     results = downloads.report.results
 
     def wants_more() -> bool:
-        if results[Result.NEW] + 1 >= limit:
+        if results[IntakeResult.NEW] + 1 >= limit:
             downloads.settle()  # the clip that is being converted may be the last
-        return results[Result.NEW] < limit
+        return results[IntakeResult.NEW] < limit
 
     yield from lost
     while wants_more() and (clip := order.take()):

@@ -17,7 +17,7 @@ from curator.intake import working_copies
 from curator.intake.additions import Addition
 from curator.intake.details import announce, apply_details
 from curator.intake.paths import storable
-from curator.intake.report import Report, Result
+from curator.intake.report import IntakeResult, Report
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
@@ -116,7 +116,7 @@ class _Starter:
         return clip.claimed_language != language or (is_outdated and not clip.approved)
 
 
-def _store(project: ProjectFolder, job: _Job, correct: bool, reporter: Reporter) -> tuple[str, Result]:
+def _store(project: ProjectFolder, job: _Job, correct: bool, reporter: Reporter) -> tuple[str, IntakeResult]:
     details, path = job.addition.details, storable(job.path)
     audio = job.conversion.result() if job.conversion else None
     if not job.staged.exists():  # an earlier file of this batch had the same content
@@ -131,10 +131,10 @@ def _store(project: ProjectFolder, job: _Job, correct: bool, reporter: Reporter)
         changes = apply_details(db, clip_id, details, correct)
         clips.remember_file(db, clip_id, path)
         if audio is None or (known and known.sha256 == audio.sha256 and project.store.is_intact(known)):
-            result = Result.UPDATED if changes else Result.UNCHANGED
+            result = IntakeResult.UPDATED if changes else IntakeResult.UNCHANGED
         else:
             working_copies.install(project, db, clip_id, job.staged, audio, reporter)
-            result = Result.NEW if not known else Result.UPDATED if changes else Result.RESTORED
+            result = IntakeResult.NEW if not known else IntakeResult.UPDATED if changes else IntakeResult.RESTORED
     if audio and "damage" in audio.recipe:
         reporter.note(f"{job.addition.label}: taking what is there. {audio.recipe['damage']}")
     if known and changes:

@@ -11,7 +11,7 @@ from curator.errors import CuratorError, WithdrawnError
 from curator.intake import working_copies
 from curator.intake.additions import Details
 from curator.intake.details import ConflictError, announce, apply_details
-from curator.intake.report import Result
+from curator.intake.report import IntakeResult
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.project import ProjectFolder
 from curator.reporting import Reporter
@@ -79,7 +79,7 @@ class Target:
         return (self.clip.recipe or {}).get("format_id") if self.clip else None
 
 
-def reconcile(project: ProjectFolder, target: Target, reporter: Reporter) -> Result | None:
+def reconcile(project: ProjectFolder, target: Target, reporter: Reporter) -> IntakeResult | None:
     """Apply the user's details to the target's clip, if it has one. Return a result if no download is needed."""
     with project.writing() as db:
         target.clip = intake.clip_of_source(db, target.key)
@@ -93,7 +93,7 @@ def reconcile(project: ProjectFolder, target: Target, reporter: Reporter) -> Res
     if not project.store.is_intact(target.clip):
         return None
     _note_if_overruled(target, target.clip.license, reporter)
-    return Result.UPDATED if target.updated else Result.UNCHANGED
+    return IntakeResult.UPDATED if target.updated else IntakeResult.UNCHANGED
 
 
 def check_license(project: ProjectFolder, target: Target) -> None:
@@ -110,7 +110,7 @@ def check_license(project: ProjectFolder, target: Target) -> None:
 
 def store(
     project: ProjectFolder, target: Target, staged: Path, audio: Converted, download: Download, reporter: Reporter
-) -> tuple[str, Result]:
+) -> tuple[str, IntakeResult]:
     track = download.track
     refuse_withdrawn_sound(project, staged)
     with project.writing() as db:
@@ -128,7 +128,7 @@ def store(
             project, db, clip_id, staged, audio, reporter, **origin, format_language=track["language"]
         )
     _note_if_overruled(target, target.finding.license if target.finding else None, reporter)
-    return clip_id, Result.RESTORED if clip.sha256 else Result.NEW
+    return clip_id, IntakeResult.RESTORED if clip.sha256 else IntakeResult.NEW
 
 
 def record_failure(project: ProjectFolder, target: Target, error: CuratorError) -> None:

@@ -8,7 +8,7 @@ from curator.errors import CuratorError
 from curator.reporting import Failure, Reporter
 
 
-class Result(StrEnum):
+class IntakeResult(StrEnum):
     NEW = "new"
     RESTORED = "restored"
     UPDATED = "updated"
@@ -17,12 +17,12 @@ class Result(StrEnum):
 
 @dataclass
 class Report:
-    results: Counter[Result] = field(default_factory=Counter)
+    results: Counter[IntakeResult] = field(default_factory=Counter)
     clip_ids: set[str] = field(default_factory=set)
     failures: list[Failure] = field(default_factory=list)
     stopped_by: CuratorError | None = None  # a block, after which no more was downloaded
 
-    def note(self, clip_id: str, result: Result) -> None:
+    def note(self, clip_id: str, result: IntakeResult) -> None:
         self.clip_ids.add(clip_id)
         self.results[result] += 1
 
@@ -31,5 +31,7 @@ class Report:
         reporter.failure(name, error)
 
     def __str__(self) -> str:
-        counts = [f"{self.results[each]:,} {each}" for each in Result if self.results[each] or each is Result.NEW]
+        counts = [
+            f"{self.results[each]:,} {each}" for each in IntakeResult if self.results[each] or each is IntakeResult.NEW
+        ]
         return ", ".join(counts + [f"{len(self.failures):,} failed"] * bool(self.failures))

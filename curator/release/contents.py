@@ -8,11 +8,11 @@ from curator.files import sha256_of
 from curator.release import layout
 from curator.release.documents import attribution, card, citation, datasheet
 from curator.release.formats import croissant, huggingface, optional
-from curator.release.schema import Contents, Entry, Fingerprint, TableVersion
+from curator.release.schema import Contents, Entry, FingerprintRow, TableVersion
 
 
 def write_contents(
-    release: Path, contents: Contents, fingerprints: Iterable[Fingerprint], runner: Mapping[str, str]
+    release: Path, contents: Contents, fingerprints: Iterable[FingerprintRow], runner: Mapping[str, str]
 ) -> Contents:
     """Write all but the audio and the runner, end with the checksums, and return the contents with their hashes.
 

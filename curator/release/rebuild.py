@@ -16,7 +16,7 @@ from curator.files import sha256_of
 from curator.release import layout, scores
 from curator.release.contents import reduced_to, runner_hashes, write_contents
 from curator.release.pieces import copy_span
-from curator.release.schema import SPLITS, Entry, Fingerprint, Rebuilding, Record
+from curator.release.schema import SPLITS, Entry, FingerprintRow, Rebuilding, Record
 from curator.release.sources import Sources, convert_as_recorded, sources_for
 from curator.release.verify import check_files, verify
 from curator.reporting import SILENT, Reporter
@@ -28,7 +28,7 @@ WORK = ".work"
 SHORTEST_TELLING_SECONDS = 4  # a shorter fingerprint may have too little in it to differ
 
 
-class Match(StrEnum):
+class Comparison(StrEnum):
     IDENTICAL = "identical"
     EQUIVALENT = "equivalent"  # the same sound, from another decoder or another encoding
     DIFFERENT = "different"
@@ -39,12 +39,12 @@ class Match(StrEnum):
 @dataclass(frozen=True)
 class Rebuilt:
     entry: Entry  # with the hash and the length of the new WAV
-    match: Match
+    match: Comparison
     cause: str = ""
 
     @property
     def usable(self) -> bool:
-        return self.match in (Match.IDENTICAL, Match.EQUIVALENT)
+        return self.match in (Comparison.IDENTICAL, Comparison.EQUIVALENT)
 
 
 def rebuild(
@@ -63,7 +63,7 @@ def rebuild(
     found = verify(release, folder, audio=False)
     if found.faults:
         raise CuratorError("\n".join([f"{release} is damaged:", *found.faults]), layout.RESTORE)
-    fingerprints = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint)
+    fingerprints = layout.read_lines(release / layout.FINGERPRINTS, FingerprintRow)
     out, sources = out.resolve(), sources_for(release, folder, places, cookies)
     staging = _staging(release, out, found.record)
     clips = list(layout.by_clip(found.entries).values())
@@ -112,7 +112,7 @@ class _Maker:
         for parts in clips:
             kept = [self._compare(part) for part in parts if (self.staging / part.path).is_file()]
             if self.sources.is_withdrawn(parts[0]):
-                yield [Rebuilt(part, Match.VANISHED, "Its speaker has withdrawn.") for part in parts]
+                yield [Rebuilt(part, Comparison.VANISHED, "Its speaker has withdrawn.") for part in parts]
             elif len(kept) == len(parts) and all(result.usable for result in kept):
                 yield kept
             elif file := self.sources.local(parts[0]):
@@ -137,34 +137,34 @@ class _Maker:
         except Blocked:
             raise
         except CuratorError as error:
-            match = Match.VANISHED if isinstance(error, Gone) else Match.FAILED
+            match = Comparison.VANISHED if isinstance(error, Gone) else Comparison.FAILED
             return [Rebuilt(part, match, error.message) for part in parts]
         finally:
             whole.unlink(missing_ok=True)
         results = [self._compare(part) for part in parts]
-        different = next((result for result in results if result.match is Match.DIFFERENT), None)
+        different = next((result for result in results if result.match is Comparison.DIFFERENT), None)
         for place, (part, result) in enumerate(zip(parts, results, strict=True)):
-            if different and result.match is Match.EQUIVALENT and part.seconds < SHORTEST_TELLING_SECONDS:
+            if different and result.match is Comparison.EQUIVALENT and part.seconds < SHORTEST_TELLING_SECONDS:
                 results[place] = Rebuilt(part, different.match, different.cause)
         return results
 
     def _compare(self, entry: Entry) -> Rebuilt:
         path = self.staging / entry.path
         if (sha256 := sha256_of(path)) == entry.sha256:
-            return Rebuilt(entry, Match.IDENTICAL)
+            return Rebuilt(entry, Comparison.IDENTICAL)
         try:
             original = base64.b64decode(self.fingerprints.get(entry.path, ""))
         except binascii.Error:
             raise CuratorError(f"{layout.FINGERPRINTS} is damaged.", layout.RESTORE) from None
         seconds = wav.sample_count(path) / RATE
         if not seconds or not matching.equivalent(original, fingerprint.fingerprint_wav(path)):
-            return Rebuilt(entry, Match.DIFFERENT, "Its source no longer has the sound that the auditors heard.")
+            return Rebuilt(entry, Comparison.DIFFERENT, "Its source no longer has the sound that the auditors heard.")
         whisper = [(start, min(end, seconds)) for start, end in entry.whisper if start < seconds]
         changed = {"sha256": sha256, "seconds": seconds, "whisper": whisper}
-        return Rebuilt(entry.model_copy(update=changed), Match.EQUIVALENT)
+        return Rebuilt(entry.model_copy(update=changed), Comparison.EQUIVALENT)
 
 
-def _finish(release: Path, staging: Path, results: Sequence[Rebuilt], fingerprints: Sequence[Fingerprint]) -> None:
+def _finish(release: Path, staging: Path, results: Sequence[Rebuilt], fingerprints: Sequence[FingerprintRow]) -> None:
     original = layout.read_contents(release)
     entries = [result.entry for result in results if result.usable]
     shutil.rmtree(staging / WORK)
@@ -179,7 +179,7 @@ def _finish(release: Path, staging: Path, results: Sequence[Rebuilt], fingerprin
     contents.record.rebuilt = Rebuilding(
         date=timestamps.now()[:10],
         manifest_before=original.record.manifest_sha256,
-        equivalent=sum(result.match is Match.EQUIVALENT for result in results),
+        equivalent=sum(result.match is Comparison.EQUIVALENT for result in results),
         lacking=[result.entry.path for result in results if not result.usable],
     )
     write_contents(staging, contents, fingerprints, runner)

@@ -7,7 +7,7 @@ from curator import timestamps
 from curator.release import layout, scores
 from curator.release.contents import reduced_to, runner_hashes, write_contents
 from curator.release.formats import optional
-from curator.release.schema import SPLITS, Fingerprint, Withdrawal
+from curator.release.schema import SPLITS, FingerprintRow, Withdrawal
 
 
 def remove_clips(release: Path, clips: Collection[str]) -> None:
@@ -18,7 +18,7 @@ def remove_clips(release: Path, clips: Collection[str]) -> None:
                 path.unlink()
     optional.clear(release)  # these hold audio and text too, and go even if the rest is too damaged to read
     before = layout.read_contents(release)
-    fingerprints, runner = layout.read_lines(release / layout.FINGERPRINTS, Fingerprint), runner_hashes(release)
+    fingerprints, runner = layout.read_lines(release / layout.FINGERPRINTS, FingerprintRow), runner_hashes(release)
     after = reduced_to(before, [entry for entry in before.entries if entry.clip not in clips])
     record = after.record
     if fresh := sorted(set(clips) - {clip for each in record.withdrawals for clip in each.clips}):

@@ -108,7 +108,7 @@ class PurityRow(Stored):
     excerpts: list[tuple[Length, Seconds]]  # each random one that two auditors judged: its length, and how much was cut
 
 
-class Fingerprint(Stored):
+class FingerprintRow(Stored):
     path: str
     base64: str
 
@@ -141,7 +141,7 @@ class Omission(Stored):
     seconds: float
 
 
-class Agreement(Stored):
+class AgreementRow(Stored):
     of: str
     clips: int
     raw: float | None
@@ -152,7 +152,7 @@ class Agreement(Stored):
     alpha: float | None
 
 
-class Listening(Stored):
+class ListeningTotals(Stored):
     verdicts: int
     recorded: int
     assisted: int
@@ -168,7 +168,7 @@ class Relabelling(Stored):
     after: str | None
 
 
-class Changes(Stored):
+class VersionChanges(Stored):
     since: str
     added: list[str]
     removed: list[str]
@@ -187,9 +187,9 @@ class History(Stored):
     omissions: list[Omission]
     absent_languages: list[str]
     auditors: dict[str, int]  # pseudonym to decisions
-    agreement: list[Agreement]
-    listening: Listening
-    changes: Changes | None
+    agreement: list[AgreementRow]
+    listening: ListeningTotals
+    changes: VersionChanges | None
     alike_apart: int = 0  # unsettled pairs of similar voices that earlier releases had put in different splits
 
 

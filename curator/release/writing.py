@@ -18,7 +18,16 @@ from curator.project import ProjectFolder
 from curator.release import layout, pieces
 from curator.release.contents import write_contents
 from curator.release.documents.history import gather_history
-from curator.release.schema import SPLITS, Contents, Entry, Fingerprint, Publication, Record, TableVersion, UtteranceRow
+from curator.release.schema import (
+    SPLITS,
+    Contents,
+    Entry,
+    FingerprintRow,
+    Publication,
+    Record,
+    TableVersion,
+    UtteranceRow,
+)
 from curator.release.selection.draft import Draft, screening_of
 from curator.release.selection.plan import Placed
 from curator.release.utterances import rows_for
@@ -76,16 +85,16 @@ def _transcribe(project: ProjectFolder, draft: Draft, reporter: Reporter) -> Non
 
 def _fingerprints(
     project: ProjectFolder, draft: Draft, entries: Sequence[Entry], threads: Executor
-) -> Iterator[Fingerprint]:
+) -> Iterator[FingerprintRow]:
     """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
 
-    def fingerprint(entry: Entry) -> Fingerprint:
+    def fingerprint(entry: Entry) -> FingerprintRow:
         packed = None
         if entry.span == (0, draft.corpus.clips[entry.clip].samples):
             with project.reading() as db:
                 packed = releases.fingerprint_of(db, entry.clip)
         packed = packed or fingerprint_wav(project.store.path(entry.clip), *entry.span)
-        return Fingerprint(path=entry.path, base64=base64.b64encode(packed).decode())
+        return FingerprintRow(path=entry.path, base64=base64.b64encode(packed).decode())
 
     yield from threads.map(fingerprint, entries)
 

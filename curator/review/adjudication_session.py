@@ -8,7 +8,7 @@ from curator.project import ProjectFolder
 from curator.review import cuts
 from curator.review.adjudication import Dispute, Signed, read_dispute, refuse_unacceptable, sign
 from curator.review.assignment import Guidelines, Marks
-from curator.review.cuts import Cut, Cuts
+from curator.review.cuts import Cuts, EditableCut
 from curator.review.open_clip import OpenClip
 from curator.review.presentation import present
 from curator.rules import spans
@@ -85,7 +85,7 @@ class AdjudicationSession:
 def _fixed_cuts(dispute: Dispute | None, signer: str, proposed: Cuts) -> Cuts:
     assert dispute
 
-    def named(cut: Cut) -> Cut:
+    def named(cut: EditableCut) -> EditableCut:
         by = [side.auditor for side in dispute.sides if any(map(cut.overlaps, side.excluded))]
         by = by or [each.signer for each in dispute.signatures.values() if any(map(cut.overlaps, each.excluded))]
         return replace(cut, reason=f"cut by {' and '.join(by)}") if cut.reason == cuts.OWN else cut

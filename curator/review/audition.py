@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from curator.review.cuts import Cut, within
+from curator.review.cuts import EditableCut, within
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 
@@ -53,7 +53,7 @@ class Excerpt:
 def plan_audition(
     samples: int,
     seed: str,
-    cuts: Sequence[Cut] = (),
+    cuts: Sequence[EditableCut] = (),
     suspicions: Iterable[Suspicion] = (),
     whisper: Sequence[Span] = (),
 ) -> list[Excerpt]:
@@ -151,7 +151,7 @@ def _doubts(suspicions: Iterable[Suspicion], kept: Sequence[Span], sample: Seque
     return doubts
 
 
-def _tastes(cuts: Sequence[Cut], gaps: Sequence[Span], whisper: Sequence[Span]) -> list[Excerpt]:
+def _tastes(cuts: Sequence[EditableCut], gaps: Sequence[Span], whisper: Sequence[Span]) -> list[Excerpt]:
     """Return an excerpt of each large cut, from the one with most whisper on."""
     found = []
     for cut in cuts:
@@ -163,7 +163,7 @@ def _tastes(cuts: Sequence[Cut], gaps: Sequence[Span], whisper: Sequence[Span]) 
     return [_taste(span, cuts, gaps) for *_, span in sorted(found, reverse=True)[:TASTES]]
 
 
-def _taste(span: Span, cuts: Sequence[Cut], gaps: Sequence[Span]) -> Excerpt:
+def _taste(span: Span, cuts: Sequence[EditableCut], gaps: Sequence[Span]) -> Excerpt:
     middle = sum(span) // 2
     reason = next(cut.reason for cut in cuts if cut.start <= middle < cut.end)
     return Excerpt(*span, "taste", reason, next(gap for gap in gaps if gap[0] <= middle < gap[1]))

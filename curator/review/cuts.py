@@ -18,7 +18,7 @@ Edge = Literal["start", "end"]
 
 
 @dataclass(frozen=True)
-class Cut:
+class EditableCut:
     start: int
     end: int
     reason: str
@@ -32,10 +32,10 @@ class Cut:
         return span[0] < self.end and self.start < span[1]
 
 
-Cuts = tuple[Cut, ...]
+Cuts = tuple[EditableCut, ...]
 
 
-def excluded(cuts: Iterable[Cut]) -> tuple[Span, ...]:
+def excluded(cuts: Iterable[EditableCut]) -> tuple[Span, ...]:
     return tuple(spans.union(cut.span for cut in cuts if cut.applied))
 
 
@@ -49,12 +49,14 @@ def within(ordered: Sequence[Span], span: Span) -> list[Span]:
     return [(max(start, span[0]), min(end, span[1])) for start, end in ordered[overlapping(ordered, span)]]
 
 
-def listed(stretches: Sequence[Span], proposed: Sequence[Cut] = ()) -> Cuts:
+def listed(stretches: Sequence[Span], proposed: Sequence[EditableCut] = ()) -> Cuts:
     """Lay out the excluded stretches as the proposed cuts that stand, those that were restored, and the rest."""
-    cuts = [Cut(*span, OWN) for span in spans.subtract(stretches, (cut.span for cut in proposed))]
+    cuts = [EditableCut(*span, OWN) for span in spans.subtract(stretches, (cut.span for cut in proposed))]
     ordered = spans.union(stretches)
     for cut in proposed:
-        cuts += [Cut(*piece, cut.reason) for piece in within(ordered, cut.span)] or [replace(cut, applied=False)]
+        cuts += [EditableCut(*piece, cut.reason) for piece in within(ordered, cut.span)] or [
+            replace(cut, applied=False)
+        ]
     return _in_order(cuts)
 
 
@@ -80,7 +82,7 @@ def move_edge(cuts: Cuts, index: int, edge: Edge, position: int, samples: int) -
 def add(cuts: Cuts, stretches: Iterable[Span], reason: str = OWN) -> Cuts:
     """Cut the stretches. The cuts that already stand in them keep their places and reasons."""
     fresh = spans.subtract(stretches, excluded(cuts))
-    return _in_order([*_carved(cuts, fresh), *(Cut(*span, reason) for span in fresh)])
+    return _in_order([*_carved(cuts, fresh), *(EditableCut(*span, reason) for span in fresh)])
 
 
 def keep_only(cuts: Cuts, stretches: Sequence[Span], samples: int) -> Cuts:
@@ -94,7 +96,7 @@ def keep_only(cuts: Cuts, stretches: Sequence[Span], samples: int) -> Cuts:
     return add(restored, spans.complement(stretches, samples), OUTSIDE)
 
 
-def _carved(cuts: Iterable[Cut], holes: Sequence[Span]) -> list[Cut]:
+def _carved(cuts: Iterable[EditableCut], holes: Sequence[Span]) -> list[EditableCut]:
     ordered, left = spans.union(holes), []
     for cut in cuts:
         inside = within(ordered, cut.span)
@@ -102,5 +104,5 @@ def _carved(cuts: Iterable[Cut], holes: Sequence[Span]) -> list[Cut]:
     return left
 
 
-def _in_order(cuts: Iterable[Cut]) -> Cuts:
+def _in_order(cuts: Iterable[EditableCut]) -> Cuts:
     return tuple(sorted(cuts, key=lambda cut: cut.start))

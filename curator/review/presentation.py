@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.review import audition
 from curator.review.audition import Excerpt, Suspicion
-from curator.review.cuts import Cut, overlapping
+from curator.review.cuts import EditableCut, overlapping
 from curator.rules import spans
 from curator.rules.spans import RATE, Span
 from curator.screening.results import CUT_MEANINGS, FLAG_MEANINGS, Label, Screening
@@ -21,7 +21,7 @@ class Presentation:
     plan: tuple[Excerpt, ...]  # for `audition.follow`
     sampled: tuple[Span, ...]  # for `Verdict.sampled`
     assisted: bool = False  # without it, all that follows is empty
-    cuts: tuple[Cut, ...] = ()
+    cuts: tuple[EditableCut, ...] = ()
     suspicions: tuple[Suspicion, ...] = ()  # in order of time
     whisper: tuple[Span, ...] = ()
     heard_language: str | None = None
@@ -76,14 +76,16 @@ def _labelled(screening: Screening | None, label: Label) -> list[Span]:
     return [each.span for each in screening.spans if each.label == label] if screening else []
 
 
-def _explained(gaps: Sequence[Span], screening: Screening | None) -> Iterator[Cut]:
+def _explained(gaps: Sequence[Span], screening: Screening | None) -> Iterator[EditableCut]:
     """Divide each gap where screening's reason for it changes."""
-    known = [Cut(*each.span, CUT_MEANINGS[each.reason]) for each in screening.cuts] if screening else []
+    known = [EditableCut(*each.span, CUT_MEANINGS[each.reason]) for each in screening.cuts] if screening else []
     places = [cut.span for cut in known]
     for gap in gaps:
-        inside = known[overlapping(places, gap)] or [Cut(*gap, "proposed earlier")]
+        inside = known[overlapping(places, gap)] or [EditableCut(*gap, "proposed earlier")]
         edges = [gap[0], *(cut.start for cut in inside[1:]), gap[1]]
-        yield from (Cut(start, end, cut.reason) for cut, start, end in zip(inside, edges, edges[1:], strict=False))
+        yield from (
+            EditableCut(start, end, cut.reason) for cut, start, end in zip(inside, edges, edges[1:], strict=False)
+        )
 
 
 def _suspicions(screening: Screening | None, proposing: bool) -> Iterator[Suspicion]:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.reporting import Reporter
     from curator.rules.records import Clip
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 
 class Result(Frozen):
@@ -29,7 +29,7 @@ class Analysis:
     version: int  # raise it with any change to the result: this analysis and those that need it then run again
     result: type[Result]
     # Runs in a worker, on the recording, the results of `needs`, and what `model` returned.
-    run: Callable[["Recording", Results, Any], Result]
+    run: Callable[["ScreenedRecording", Results, Any], Result]
     needs: tuple[str, ...] = ()
     # Finds or downloads a model before the work starts, or raises ModelUnavailable. Its answer must pickle.
     model: Callable[["Reporter"], Any] | None = None

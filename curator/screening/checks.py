@@ -12,7 +12,7 @@ from curator.screening.proposal import propose
 from curator.screening.results import Screening
 
 if TYPE_CHECKING:
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 SKIP_VARIABLE = "CURATOR_SKIP_CHECKS"
 WITHOUT_A_MODEL = tuple(name for name, analysis in ANALYSES.items() if not analysis.model)
@@ -54,7 +54,7 @@ def basis(name: str, language: str | None) -> str:
     return ", ".join(parts)
 
 
-def analyse(recording: "Recording", models: Mapping[str, Any], earlier: Results) -> Results:
+def analyse(recording: "ScreenedRecording", models: Mapping[str, Any], earlier: Results) -> Results:
     """Run the analyses that `models` names, and return their results."""
     results = dict(earlier)
     for name, analysis in ANALYSES.items():

@@ -13,7 +13,7 @@ from curator.files import replacing
 from curator.rules.spans import RATE
 from curator.screening.results import FLAG_MEANINGS, Screening
 from curator.screening.summary import headline
-from curator.text import clock, inert
+from curator.text import clock, sanitize
 
 COLUMNS = 2000
 RANGE_DECIBELS = 70
@@ -30,7 +30,7 @@ def draw(recording: Path, measured: Screening, destination: Path) -> None:
     above.imshow(
         level.T, cmap="magma", aspect="auto", origin="lower", extent=extent, vmin=top - RANGE_DECIBELS, vmax=top
     )
-    title = f"{inert(recording.name)}: {headline(measured)}"
+    title = f"{sanitize(recording.name)}: {headline(measured)}"
     above.set_title(title, parse_math=False)
     above.set_ylabel("kHz")
 

@@ -15,7 +15,7 @@ from curator.screening.measure import Measured, measure
 
 
 @dataclass
-class Recording:
+class ScreenedRecording:
     samples: int
     read: Callable[[int, int], Floats]  # from one sample up to another, or to the end if that comes first
     language: str | None = None  # the one that the clip is filed under
@@ -27,15 +27,15 @@ class Recording:
         return measure(self.read(start, start + wav.BLOCK_SAMPLES) for start in starts)
 
 
-def wav_recording(path: Path, language: str | None = None) -> Recording:
+def wav_recording(path: Path, language: str | None = None) -> ScreenedRecording:
     def read(start: int, end: int) -> Floats:
         return wav.read_span(path, start, end) * np.float32(1 / wav.FULL_SCALE)
 
-    return Recording(wav.sample_count(path), read, language)
+    return ScreenedRecording(wav.sample_count(path), read, language)
 
 
 @contextmanager
-def spooled(blocks: Iterable[Floats]) -> Iterator[Recording]:
+def spooled(blocks: Iterable[Floats]) -> Iterator[ScreenedRecording]:
     """Hold decoded sound in a temporary file, as it is: a WAV would clip what is over full scale."""
     size = np.dtype(np.float32).itemsize
     with tempfile.TemporaryFile() as file:
@@ -45,4 +45,4 @@ def spooled(blocks: Iterable[Floats]) -> Iterator[Recording]:
             return np.frombuffer(file.read(max(0, end - start) * size), np.float32)
 
         file.writelines(block.astype(np.float32, copy=False).tobytes() for block in blocks)
-        yield Recording(file.tell() // size, read)
+        yield ScreenedRecording(file.tell() // size, read)

@@ -16,7 +16,7 @@ from curator.rules.spans import RATE
 from curator.screening import speaker_model
 from curator.screening.analyses.voice import Voices
 from curator.screening.passages import Passage
-from curator.screening.recording import Recording
+from curator.screening.recording import ScreenedRecording
 from curator.screening.results import Doubt, Flag
 from curator.screening.speaker_model import SAMPLES, projected, unit
 
@@ -42,7 +42,7 @@ MOST_CUT = 0.55  # of the whisper. Past that no voice is the main one, and the a
 class Listener:
     """Turns passages into the speaker model's vectors: a row for each window that has been heard."""
 
-    def __init__(self, recording: Recording, passages: Sequence[Passage], model: Path) -> None:
+    def __init__(self, recording: ScreenedRecording, passages: Sequence[Passage], model: Path) -> None:
         self.passages = passages
         self._recording, self._model = recording, model
 

@@ -17,12 +17,14 @@ NO_LICENSE_ROW = "its page no longer shows a licence"
 
 
 @dataclass(frozen=True)
-class Changes:
+class RecheckChanges:
     holds: dict[str, str | None]  # the new reason by video id; None where a hold ended
     unreported: list[str]  # the videos whose licence the API left out
 
 
-def store_findings(db: Transaction, settings: Settings, found: Mapping[str, Video | None], method: str) -> Changes:
+def store_findings(
+    db: Transaction, settings: Settings, found: Mapping[str, Video | None], method: str
+) -> RecheckChanges:
     """Keep evidence for these videos, by id, where None is one that is gone."""
     clips = videos.clips_of_videos(db, found)
     unchanged: dict[int, Finding] = {}
@@ -44,7 +46,9 @@ def store_findings(db: Transaction, settings: Settings, found: Mapping[str, Vide
         _renew_metadata(db, settings, [(clip, video) for clip in clips if (video := found[clip.name])])
     before = {clip.name: clip.hold_reason for clip in clips if clip.source_id not in unchanged}
     after = videos.clips_of_videos(db, before) if before else []
-    return Changes({clip.name: clip.hold_reason for clip in after if clip.hold_reason != before[clip.name]}, unreported)
+    return RecheckChanges(
+        {clip.name: clip.hold_reason for clip in after if clip.hold_reason != before[clip.name]}, unreported
+    )
 
 
 def store_missing_license(db: Transaction, clip: Clip) -> None:

@@ -67,7 +67,7 @@ def load_searches(db: Transaction, queries: Iterable[Query], *, again: bool) -> 
     return planned
 
 
-class Plan:
+class SearchPlan:
     """The next call follows from the catalog alone, so a resumed run makes the calls that an unbroken one would."""
 
     def __init__(self, db: Transaction, planned: list[Search]) -> None:

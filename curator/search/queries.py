@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from curator.rules.languages import language_name
 from curator.rules.names import digest
-from curator.settings import City, Language
+from curator.settings import City, LanguageSettings
 from curator.youtube.videos import results_url
 
 Method = Literal["api", "page"]
@@ -50,7 +50,7 @@ class Query:
         return f"{self.language}: {subject}{f' near {self.city.name}' if self.city else ''}"
 
 
-def queries_for(code: str, language: Language, method: Method) -> Iterator[Query]:
+def queries_for(code: str, language: LanguageSettings, method: Method) -> Iterator[Query]:
     """Ask for each keyword alone, since each gets its own 500 results. Few videos have a place, so there, join."""
     keywords = [" ".join(keyword.split()) for keyword in language.keywords] or [f"ASMR {language_name(code)}"]
     relevance = (language.relevance_language or _relevance_language(code)) if method == "api" else None

@@ -12,7 +12,7 @@ from curator.project import ProjectFolder
 from curator.reporting import Failure, Reporter
 from curator.rules.names import video_key
 from curator.search import hits, refresh
-from curator.search.plan import Plan, Search, calls_needed, load_searches
+from curator.search.plan import Search, SearchPlan, calls_needed, load_searches
 from curator.search.queries import Query
 from curator.text import counted
 from curator.youtube.batch import Batch
@@ -77,7 +77,7 @@ class SearchRun:
 
     def _carry_out(self, step: Callable[[Search], None], most_calls: int) -> None:
         with self._project.reading() as db:
-            self._plan = Plan(db, self.planned)
+            self._plan = SearchPlan(db, self.planned)
         turns = iter(self._next_search, None)
         for search in self._reporter.track(turns, "Searching", min(most_calls, self._limit or most_calls)):
             try:

@@ -15,7 +15,7 @@ from textual.widgets import Input, OptionList, Static
 
 from curator.errors import CuratorError
 from curator.review.assignment import MAX_NOTE_LENGTH
-from curator.text import inert
+from curator.text import sanitize
 from curator.tui import palette
 from curator.tui.lines import Lines, Painter, refusal, words
 
@@ -59,7 +59,9 @@ class Prompt(Dialog):
     def __init__(self, heading: str, advice: str, use: Use, text: str = "", replaced_by_typing: bool = False) -> None:
         super().__init__(heading)
         self._use = use
-        self._input = Input(inert(text), compact=True, max_length=MAX_NOTE_LENGTH, select_on_focus=replaced_by_typing)
+        self._input = Input(
+            sanitize(text), compact=True, max_length=MAX_NOTE_LENGTH, select_on_focus=replaced_by_typing
+        )
         self._input.cursor_blink = False
         self._advice = Static(words((advice, palette.MUTED)))
 

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from curator.errors import CuratorError
-from curator.text import inert
+from curator.text import sanitize
 from curator.tui import palette
 
 Painter = Callable[[int, int], Sequence[Text | Strip]]
@@ -57,7 +57,7 @@ def words(*parts: str | tuple[str, str] | Text) -> Text:
             line.append_text(part)
         else:
             text, style = (part, "") if isinstance(part, str) else part
-            line.append(inert(text[:2000]), style)
+            line.append(sanitize(text[:2000]), style)
     return line
 
 

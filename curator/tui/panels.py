@@ -7,7 +7,7 @@ from rich.text import Text
 
 from curator.review.assignment import Guidelines
 from curator.review.captions import Caption
-from curator.review.cuts import Cut, Edge
+from curator.review.cuts import Edge, EditableCut
 from curator.review.open_clip import OpenClip
 from curator.review.transport import Transport
 from curator.rules import spans
@@ -139,7 +139,7 @@ def cut_lines(transport: Transport, width: int, height: int) -> list[Text]:
     return rows or [words(("Nothing is cut.", palette.MUTED))]
 
 
-def cut_line(index: int, cut: Cut, edge: Edge | None = None) -> Text:
+def cut_line(index: int, cut: EditableCut, edge: Edge | None = None) -> Text:
     """The edge that a nudge would move is lit up."""
     style = "bold" if edge else ""
     start, end = ((tenths(getattr(cut, name)), "bold reverse" if name == edge else style) for name in ("start", "end"))

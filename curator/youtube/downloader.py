@@ -29,7 +29,7 @@ CONTROLS = 3  # pages read to see whether any shows a licence; a listing can be 
 
 
 @dataclass(frozen=True)
-class Page:
+class VideoPage:
     video: Video
     formats: list[Format]  # worst first
     warnings: list[str]  # yt-dlp's, which say why formats are missing
@@ -109,7 +109,7 @@ class Downloader:
         """The seconds until the next page may be asked for."""
         return max(0.0, self._next_turn - time.monotonic())
 
-    def look_up(self, url: str) -> Page:
+    def look_up(self, url: str) -> VideoPage:
         """Read one recording's page. Nothing is downloaded, so the licence can be checked first.
 
         A YouTube page is returned only if it loaded whole.
@@ -143,7 +143,9 @@ class Downloader:
             if self._pages_show_licenses:
                 return
 
-    def download(self, page: Page, folder: Path, language: str | None = None, format_id: str | None = None) -> Download:
+    def download(
+        self, page: VideoPage, folder: Path, language: str | None = None, format_id: str | None = None
+    ) -> Download:
         """Put the whole original track in the folder. A failure leaves nothing there; a kill, a part to resume."""
         if page.video.live:
             raise Refused("It is a live stream that has not ended.", "Try again a day after it ends.")
@@ -167,7 +169,7 @@ class Downloader:
         known = ({name: value for name, value in entry.items() if value is not None} for entry in entries)
         return [Video.from_page(channel | entry) for entry in known if entry.get("ie_key") == "Youtube"]
 
-    def _read_page(self, url: str) -> Page:
+    def _read_page(self, url: str) -> VideoPage:
         video_id = names.video_id_in(url)
         time.sleep(self.pause_left)
         with self._turn(youtube=bool(video_id)) as warnings:
@@ -183,9 +185,9 @@ class Downloader:
             self._last_read = video.name
             if video.finding:
                 self._pages_show_licenses = True
-        return Page(video, info.get("formats") or [info], warnings)
+        return VideoPage(video, info.get("formats") or [info], warnings)
 
-    def _download(self, page: Page, folder: Path, language: str | None, format_id: str | None) -> Download:
+    def _download(self, page: VideoPage, folder: Path, language: str | None, format_id: str | None) -> Download:
         video, chosen = page.video, _track(page, language, format_id)
         folder.mkdir(parents=True, exist_ok=True)
         # The name ties a part to one format, so that a resumed download can't join two.
@@ -217,7 +219,7 @@ def _only_recording(info: dict[str, Any]) -> dict[str, Any]:
     return entries[0]
 
 
-def _track(page: Page, language: str | None, format_id: str | None) -> Format:
+def _track(page: VideoPage, language: str | None, format_id: str | None) -> Format:
     """Choose a format. Where yt-dlp had to drop some, what is missing says nothing about the video."""
     withheld = page.video.on_youtube and failures.formats_were_withheld(page.warnings)
     try:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from baseline.chunks import chunk_count
 from curator.release.documents import markdown
-from curator.text import inert
+from curator.text import sanitize
 from tests.release.corpora import accept, cells_of, files_holding, manifest, rows_of
 from tests.support import judge, put_clip
 
@@ -59,14 +59,14 @@ def test_attribution_is_complete_and_other_peoples_text_stays_text(eventful):
     row = rows_of(eventful, "-odd.wav")[0]
     assert row["title"] == TITLE
     credit = next(cells for cells in cells_of((eventful / "ATTRIBUTION.md").read_text("utf-8")) if row["clip"] in cells)
-    assert credit[1:4] == [inert(TITLE), "@everyone", "https://example.org/a b|c>"]
+    assert credit[1:4] == [sanitize(TITLE), "@everyone", "https://example.org/a b|c>"]
     assert credit[4:6] == ["CC-BY-3.0", "https://creativecommons.org/licenses/by/3.0/"]
     assert credit[6].endswith("16 kHz mono 16-bit WAV; kept 0.0 to 3.0 s")
     with (eventful / "attribution.csv").open(encoding="utf-8-sig", newline="") as stream:
         line = next(line for line in csv.DictReader(stream) if line["clip"] == row["clip"])
-    assert (line["title"], line["creator"]) == (f"'{inert(TITLE)}", "'@everyone")
+    assert (line["title"], line["creator"]) == (f"'{sanitize(TITLE)}", "'@everyone")
 
 
 @given(st.text("\\`*_[]()<>&|~$#+-!:/;\n aé1", max_size=20))
 def test_any_text_reads_as_typed_in_a_markdown_table(text):
-    assert cells_of(markdown.table([[text, "end"]], "a", "b")) == [[inert(text).strip(), "end"]]
+    assert cells_of(markdown.table([[text, "end"]], "a", "b")) == [[sanitize(text).strip(), "end"]]

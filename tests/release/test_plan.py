@@ -18,7 +18,7 @@ from curator.release.splits.groups import Member
 from curator.rules import spans
 from curator.rules.copies import Overlap
 from curator.rules.spans import RATE
-from curator.settings import Release
+from curator.settings import ReleaseSettings
 from tests.release.corpora import bare_clip
 
 SHARES = (60, 20, 20)
@@ -80,7 +80,7 @@ class World:
 
 @given(st.integers(0, 10**6), st.sampled_from([None, None, 1.5]))
 def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed, cap):
-    world, settings = World(random.Random(seed)), Release(seed=seed, max_minutes_a_person=cap)
+    world, settings = World(random.Random(seed)), ReleaseSettings(seed=seed, max_minutes_a_person=cap)
     shipped_before = []
     for _ in range(5):
         world.grow()

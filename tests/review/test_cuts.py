@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from curator.errors import CuratorError
 from curator.review import cuts
-from curator.review.cuts import Cut
+from curator.review.cuts import EditableCut
 from curator.rules import spans
 
-PROPOSED = (Cut(0, 10, "music"), Cut(10, 20, "voiced speech"), Cut(50, 60, "no speech"))
+PROPOSED = (EditableCut(0, 10, "music"), EditableCut(10, 20, "voiced speech"), EditableCut(50, 60, "no speech"))
 
 
 def kept(listed):

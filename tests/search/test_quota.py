@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from curator.demo.standin.api import Api
+from curator.demo.standin.api import StandInApi
 from curator.project import ProjectFolder
 from curator.youtube.checks import check_key
 from curator.youtube.errors import KeyRefused
@@ -170,7 +170,7 @@ def test_no_network_costs_no_quota(cli, root, standin):
 
 @pytest.mark.parametrize("answer", ["<html>Sign in</html>", {}, []])
 def test_an_answer_from_something_else_is_not_taken_for_no_results(cli, root, standin, monkeypatch, answer):
-    monkeypatch.setattr(Api, "reply", lambda *_: (200, answer))
+    monkeypatch.setattr(StandInApi, "reply", lambda *_: (200, answer))
     assert "Something other than YouTube" in cli("search", status=1).err
     assert not rows(root, "SELECT * FROM searches")
 

@@ -32,7 +32,7 @@ ERRORS = {
 _STATUS = {400: "INVALID_ARGUMENT", 403: "PERMISSION_DENIED", 429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}
 
 
-class Api:
+class StandInApi:
     def __init__(self, uploads: dict[str, Upload], key: str) -> None:
         self.uploads = uploads
         self.key = key

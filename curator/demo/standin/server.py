@@ -12,7 +12,7 @@ from typing import Any, Self
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from curator.demo.standin import faults, pages
-from curator.demo.standin.api import Api, Parameters
+from curator.demo.standin.api import Parameters, StandInApi
 from curator.demo.standin.faults import Fault
 from curator.demo.standin.player import Json, player_answer
 from curator.demo.standin.uploads import Upload
@@ -48,7 +48,7 @@ class StandIn:
 
     def __init__(self, uploads: Iterable[Upload] = (), key: str = "stand-in-key-0123456789") -> None:
         self.uploads = {upload.id: upload for upload in uploads}
-        self.api = Api(self.uploads, key)
+        self.api = StandInApi(self.uploads, key)
         self.requests: list[Request] = []
         self.block: Fault = None  # for every upload and listing
         self.on_request: Callable[[Request], object] = lambda request: None

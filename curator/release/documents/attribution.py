@@ -9,7 +9,7 @@ from curator.release.documents import markdown
 from curator.release.schema import Contents, Entry
 from curator.rules.licenses import PERMISSION
 from curator.tables import write_csv
-from curator.text import inert
+from curator.text import sanitize
 
 FILES = ("ATTRIBUTION.md", "attribution.csv")
 COLUMNS = ("clip", "title", "creator", "url", "license", "license_url", "changes", "license_checked")
@@ -26,7 +26,7 @@ def write(release: Path, contents: Contents) -> list[str]:
         plain.append([*credit, first.url, first.license, first.license_url, *rest])
         shown.append([*credit, markdown.link(first.url), _license(first), markdown.link(first.license_url), *rest])
     layout.write_text(release / FILES[0], markdown.render("ATTRIBUTION.md", record=contents.record, credits=shown))
-    write_csv(release / FILES[1], COLUMNS, ([cell and inert(cell) for cell in row] for row in plain), bom=True)
+    write_csv(release / FILES[1], COLUMNS, ([cell and sanitize(cell) for cell in row] for row in plain), bom=True)
     return list(FILES)
 
 

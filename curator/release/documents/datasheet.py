@@ -9,7 +9,7 @@ from curator.release import layout
 from curator.release.documents import charts, markdown
 from curator.release.documents.citation import citation
 from curator.release.purity.summary import Summary, labelled
-from curator.release.schema import SPLITS, Agreement, Contents, Entry, UtteranceRow
+from curator.release.schema import SPLITS, AgreementRow, Contents, Entry, UtteranceRow
 from curator.rules.languages import language_name
 from curator.rules.spans import RATE
 from curator.screening.results import FLAG_MEANINGS
@@ -90,7 +90,7 @@ def _share(entries: Sequence[Entry], split: str) -> str:
     return f"{_seconds(parts) / (_seconds(entries) or 1):.0%} ({_speakers(parts)})"
 
 
-def _agreement(figures: Agreement) -> list[object]:
+def _agreement(figures: AgreementRow) -> list[object]:
     def shown(value: float | None) -> str:
         return "undefined" if value is None else f"{value:.2f}"
 

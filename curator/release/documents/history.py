@@ -9,7 +9,16 @@ from curator.catalog.releases import Labels
 from curator.catalog.states import Chains
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.schema import Agreement, Changes, Entry, History, Listening, Omission, Relabelling, Step
+from curator.release.schema import (
+    AgreementRow,
+    Entry,
+    History,
+    ListeningTotals,
+    Omission,
+    Relabelling,
+    Step,
+    VersionChanges,
+)
 from curator.release.selection.draft import Draft
 from curator.release.selection.plan import Plan
 from curator.release.selection.trimming import Reason
@@ -41,8 +50,8 @@ def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: 
         absent_languages=[code for code in project.settings.languages if code not in present],
         # Numbered by their count, which tells nothing of their names.
         auditors={f"Auditor {rank}": count for rank, (_, count) in enumerate(decisions.most_common(), 1)},
-        agreement=[Agreement(of=subject, **asdict(each)) for subject, each in figures.items() if each.clips],
-        listening=Listening(**asdict(listening_of(project, layout.by_clip(entries)))),
+        agreement=[AgreementRow(of=subject, **asdict(each)) for subject, each in figures.items() if each.clips],
+        listening=ListeningTotals(**asdict(listening_of(project, layout.by_clip(entries)))),
         changes=changes,
         alike_apart=len(draft.plan.alike_apart),
     )
@@ -98,7 +107,7 @@ def _omissions(plan: Plan) -> list[Omission]:
     ]
 
 
-def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> Changes | None:
+def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> VersionChanges | None:
     versions = list(releases.recorded_releases(db))
     earlier = versions[: versions.index(version)] if version in versions else versions
     if not earlier:
@@ -107,7 +116,7 @@ def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> Changes
     now, labels = layout.by_clip(entries), releases.labels_in(db, earlier[-1])
     both = sorted(now.keys() & before.keys())
     known = all(clip in labels for clip in both)
-    return Changes(
+    return VersionChanges(
         since=earlier[-1],
         added=sorted(now.keys() - before.keys()),
         removed=sorted(before.keys() - now.keys()),

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from curator.rules.languages import language_name
-from curator.text import clock, counted, inert
+from curator.text import clock, counted, sanitize
 
 TEMPLATES = Path(__file__).with_name("templates")
 # An underscore inside a word is plain text already, and left alone it keeps ids searchable.
@@ -31,7 +31,7 @@ def escaped(value: object) -> str:
         return value
     if value is None:
         return "-"
-    text = f"{value:,}" if isinstance(value, int) else inert(str(value))
+    text = f"{value:,}" if isinstance(value, int) else sanitize(str(value))
     return _SYNTAX.sub(r"\\\g<0>", html.escape(text, quote=False))
 
 
@@ -46,7 +46,7 @@ def table(rows: Iterable[Sequence[object]], *header: str) -> Markdown:
 
 def yaml(fields: Mapping[str, object]) -> str:
     """JSON is YAML too, and it keeps Norwegian's `no` from being read as false."""
-    return "".join(f"{key}: {inert(json.dumps(value, ensure_ascii=False))}\n" for key, value in fields.items())
+    return "".join(f"{key}: {sanitize(json.dumps(value, ensure_ascii=False))}\n" for key, value in fields.items())
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 from curator.release import layout
 from curator.release.formats.optional import FOLDERS
 from curator.release.schema import SPLITS, Contents, UtteranceRow
-from curator.text import inert
+from curator.text import sanitize
 
 
 def write(release: Path, contents: Contents) -> list[str]:
@@ -19,7 +19,7 @@ def write(release: Path, contents: Contents) -> list[str]:
                 written.append(f"{FOLDERS['kaldi']}/{split}/{name}")
                 (release / written[-1]).parent.mkdir(parents=True, exist_ok=True)
                 # The keys are ASCII, so this is the C locale's order, which Kaldi insists on.
-                lines = (" ".join([key, *inert(str(table[key])).split()]) + "\n" for key in sorted(table))
+                lines = (" ".join([key, *sanitize(str(table[key])).split()]) + "\n" for key in sorted(table))
                 layout.write_text(release / written[-1], "".join(lines))
     return written
 

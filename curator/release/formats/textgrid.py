@@ -9,7 +9,7 @@ from praatio.textgrid import IntervalTier, Textgrid
 from curator.files import replacing
 from curator.release.formats.optional import FOLDERS
 from curator.release.schema import Contents, UtteranceRow
-from curator.text import inert
+from curator.text import sanitize
 
 
 def write(release: Path, contents: Contents) -> list[str]:
@@ -32,6 +32,6 @@ def _tiers(rows: Sequence[UtteranceRow]) -> dict[str, list[tuple[float, float, s
     tiers = defaultdict(list, {"utterance": [(row.start, row.end, row.id) for row in rows]})
     for row in rows:
         if row.text is not None:
-            tiers[inert(f"text (machine-made by {row.model})")].append((row.start, row.end, inert(row.text)))
+            tiers[sanitize(f"text (machine-made by {row.model})")].append((row.start, row.end, sanitize(row.text)))
             tiers["confidence"].append((row.start, row.end, f"{row.confidence:.2f}"))
     return tiers

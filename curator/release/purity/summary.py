@@ -15,7 +15,7 @@ REASONS = dict[str, str]([*CUT_MEANINGS.items(), (EARLIER_PROPOSAL, "an earlier 
 HEADINGS = [reason.capitalize() for reason in REASONS.values()]
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
@@ -53,37 +53,37 @@ class Summary:
         late = [name for row in self.rows if row.proposal_checks for name in {*row.checks} - {*row.proposal_checks}]
         return {name: late.count(name) for name, analysis in ANALYSES.items() if analysis.model and name in late}
 
-    def cuts(self) -> Table:
+    def cuts(self) -> TextTable:
         """Seconds cut by reason, as proposed or by the auditors. It has no rows if nothing was cut."""
 
         def seconds(row: PurityRow) -> Mapping[str, float]:
             return {"Recorded": row.seconds, **_worded(row.cut_as_proposed), "By the auditors": row.cut_by_auditors}
 
         table = self._sums(seconds, ["Recorded", *HEADINGS, "By the auditors"])
-        return table if len(table.header) > 2 else Table(table.header, [])
+        return table if len(table.header) > 2 else TextTable(table.header, [])
 
-    def suspect(self) -> Table:
+    def suspect(self) -> TextTable:
         """Seconds that ship, though the machine takes them for something other than whisper."""
         return self._sums(lambda row: _worded(row.suspect), HEADINGS)
 
-    def checks(self) -> Table:
+    def checks(self) -> TextTable:
         def counts(rows: Sequence[PurityRow]) -> list[int]:
             ran = [sum(name in row.checks for row in rows) for name in ANALYSES]
             return [len(rows), *ran, sum(bool(row.proposal_checks) for row in rows)]
 
         rows = [[name, *map(str, counts(rows))] for name, rows in self._parts.items()]
-        return Table(["Language", "Clips", *map(str.capitalize, ANALYSES), "Judged with proposed cuts"], rows)
+        return TextTable(["Language", "Clips", *map(str.capitalize, ANALYSES), "Judged with proposed cuts"], rows)
 
-    def excerpts(self) -> Table:
+    def excerpts(self) -> TextTable:
         def cells(rows: Sequence[PurityRow]) -> list[str]:
             if not (found := estimate(rows)):
                 return [f"0 of {len(rows)}", "0", "0:00", "not measured"]
             return [f"{found.clips} of {len(rows)}", f"{found.excerpts:,}", clock(found.heard_seconds), str(found)]
 
         rows = [[name, *cells(rows)] for name, rows in self._parts.items()]
-        return Table(["Language", "Clips sampled", "Excerpts", "Heard", "Share cut (95% interval)"], rows)
+        return TextTable(["Language", "Clips sampled", "Excerpts", "Heard", "Share cut (95% interval)"], rows)
 
-    def _sums(self, seconds: Callable[[PurityRow], Mapping[str, float]], order: Sequence[str]) -> Table:
+    def _sums(self, seconds: Callable[[PurityRow], Mapping[str, float]], order: Sequence[str]) -> TextTable:
         """Add up the seconds, and leave out the columns that have none."""
         sums = {name: dict.fromkeys(order, 0.0) for name in self._parts}
         for name, rows in self._parts.items():
@@ -91,7 +91,7 @@ class Summary:
                 sums[name][column] = sums[name].get(column, 0) + value
         columns = [column for column, total in sums["All"].items() if total]
         cells = [[name, *(f"{each.get(column, 0):,.1f}" for column in columns)] for name, each in sums.items()]
-        return Table(["Language", *columns], cells if columns else [])
+        return TextTable(["Language", *columns], cells if columns else [])
 
 
 def _worded(seconds: Mapping[str, float]) -> dict[str, float]:

@@ -14,7 +14,7 @@ from curator.rules.verdicts import Decision, Verdict
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
 
 
-class Refusal(NamedTuple):
+class RefusedSound(NamedTuple):
     """The sound of one clip that may not ship from any clip."""
 
     reason: Reason
@@ -32,7 +32,7 @@ def cut_as_proposed(clip: Clip, verdicts: Iterable[Verdict]) -> list[Span]:
     return spans.subtract(proposed_cuts, own)
 
 
-def refusal_in(clip: Clip, verdicts: Collection[Verdict]) -> Refusal:
+def refusal_in(clip: Clip, verdicts: Collection[Verdict]) -> RefusedSound:
     """Say what people refused of a clip that two have decided, whether it is accepted, rejected or disputed.
 
     A cut that was only proposed is no refusal: another voice or language in one clip can be the main one in the next.
@@ -40,14 +40,17 @@ def refusal_in(clip: Clip, verdicts: Collection[Verdict]) -> Refusal:
     if clip.approved:
         excluded = spans.complement(clip.approved, clip.samples)
     elif clip.adjudicated or any(verdict.decision is Decision.INVALID for verdict in verdicts):
-        return Refusal(Reason.REJECTED_IN_COPY, [(0, clip.samples)])
+        return RefusedSound(Reason.REJECTED_IN_COPY, [(0, clip.samples)])
     else:
         excluded = [span for verdict in verdicts for span in verdict.excluded]
-    return Refusal(Reason.EXCLUDED_IN_COPY, spans.subtract(excluded, cut_as_proposed(clip, verdicts)))
+    return RefusedSound(Reason.EXCLUDED_IN_COPY, spans.subtract(excluded, cut_as_proposed(clip, verdicts)))
 
 
 def ship_copies_once(
-    selections: Sequence[Selection], overlaps: Iterable[Overlap], refusals: Mapping[str, Refusal], stranded: set[str]
+    selections: Sequence[Selection],
+    overlaps: Iterable[Overlap],
+    refusals: Mapping[str, RefusedSound],
+    stranded: set[str],
 ) -> list[Selection]:
     """Leave shared sound to the earliest upload, else the longest clip, and heed the refusals in any copy.
 
@@ -65,7 +68,7 @@ def ship_copies_once(
 
 
 def _losses(
-    overlap: Overlap, given: Mapping[str, Selection], refusals: Mapping[str, Refusal], stranded: set[str]
+    overlap: Overlap, given: Mapping[str, Selection], refusals: Mapping[str, RefusedSound], stranded: set[str]
 ) -> Iterator[tuple[Reason, list[Span]]]:
     """Yield what the overlap's other clip loses because of the first."""
     if overlap.clip in stranded:

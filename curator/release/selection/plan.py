@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from curator.errors import CuratorError
 from curator.release.schema import SPLITS
 from curator.release.selection import trimming
-from curator.release.selection.copies import Refusal, ship_copies_once
+from curator.release.selection.copies import RefusedSound, ship_copies_once
 from curator.release.selection.corpus import Corpus
 from curator.release.selection.trimming import LeftOut, Reason, Selection
 from curator.release.splits import assignment, settling
@@ -15,7 +15,7 @@ from curator.release.splits.similar import join_similar
 from curator.rules.languages import language_name
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span, total_samples
-from curator.settings import Release
+from curator.settings import ReleaseSettings
 from curator.text import counted
 
 Pair = tuple[str, str]
@@ -48,9 +48,9 @@ class Plan:
 def make_plan(
     corpus: Corpus,
     gated: Sequence[Selection],
-    refusals: Mapping[str, Refusal],
+    refusals: Mapping[str, RefusedSound],
     similar: Iterable[Pair],
-    settings: Release,
+    settings: ReleaseSettings,
     settle: Mapping[str, str],
 ) -> Plan:
     """Trim the selections and place them. `settle` gives a side to members whose group is in two splits."""
@@ -77,7 +77,7 @@ def make_plan(
     return Plan(placed, selections, settlements, apart)
 
 
-def _capped(selections: list[Selection], settings: Release) -> list[Selection]:
+def _capped(selections: list[Selection], settings: ReleaseSettings) -> list[Selection]:
     if not settings.max_minutes_a_person:
         return selections
     by_person = defaultdict(list)
@@ -88,7 +88,10 @@ def _capped(selections: list[Selection], settings: Release) -> list[Selection]:
 
 
 def _place(
-    shipping: Sequence[Selection], group_of: Mapping[str | None, str], fixed: Mapping[str, str], settings: Release
+    shipping: Sequence[Selection],
+    group_of: Mapping[str | None, str],
+    fixed: Mapping[str, str],
+    settings: ReleaseSettings,
 ) -> list[Placed]:
     times: dict[str, Counter[str]] = defaultdict(Counter)
     for each in shipping:

@@ -17,13 +17,13 @@ class PackedClip(ClipInfo):
     dispute: str | None = None  # its id, where the packet asks for a signature and not for a verdict
 
 
-class Contents(FileHeader):
+class PacketContents(FileHeader):
     kind: str = "asmr-curator packet"
     guidelines: Guidelines = Field(alias="brief")
     clips: tuple[PackedClip, ...] = Field(max_length=MAX_CLIPS)  # in the order of the queue
 
 
-class Caption(FrozenModel):
+class PackedCaption(FrozenModel):
     start: int
     end: int
     text: str
@@ -33,7 +33,7 @@ class ClipData(FrozenModel):
     """The part of a clip's data file that the terminal reads. The rest is for the page."""
 
     screening: Screening | None
-    captions: tuple[Caption, ...] = ()
+    captions: tuple[PackedCaption, ...] = ()
 
 
 def stem_of(info: ClipInfo) -> str:

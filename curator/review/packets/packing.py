@@ -14,7 +14,7 @@ from curator.review.adjudication_session import AdjudicationSession
 from curator.review.assignment import Guidelines
 from curator.review.auditors import admit_auditor
 from curator.review.open_clip import open_for_review
-from curator.review.packets.contents import MAX_CLIPS, Contents
+from curator.review.packets.contents import MAX_CLIPS, PacketContents
 from curator.review.packets.page_data import Task
 from curator.review.packets.reading import is_packet
 from curator.review.packets.writing import plain_name, write_packet
@@ -70,7 +70,7 @@ def pack(
         if len(chosen) > MAX_CLIPS:
             raise CuratorError(f"A packet holds at most {MAX_CLIPS:,} clips.", "Bound it with --limit or --language.")
         tasks = filter(None, (_dispute(project, auditor, c) if c in disputes else _clip(project, c) for c in chosen))
-        contents = Contents(project=project.id, auditor=auditor, brief=Guidelines.of(project.settings), clips=())
+        contents = PacketContents(project=project.id, auditor=auditor, brief=Guidelines.of(project.settings), clips=())
         packed, failures = write_packet(path, contents, tasks, len(chosen), captions, reporter)
         with project.writing() as db:
             packets.record_packet(db, auditor, name, {clip.id: clip.dispute or waiting[clip.id] for clip in packed})

@@ -10,7 +10,7 @@ from curator.review.adjudication import Dispute
 from curator.review.language_choices import every_language
 from curator.review.open_clip import OpenClip
 from curator.review.packets import audio
-from curator.review.packets.contents import Contents, stem_of
+from curator.review.packets.contents import PacketContents, stem_of
 from curator.review.packets.json_files import MAX_JSON_MEGABYTES
 from curator.review.packets.returned import Returned
 from curator.review.session import LEAST_HEARD
@@ -29,7 +29,7 @@ class Task:
     signer: str = ""
 
 
-def index_data(contents: Contents, name: str, returned_name: str) -> Json:
+def index_data(contents: PacketContents, name: str, returned_name: str) -> Json:
     guidelines = contents.guidelines
     return contents.model_dump(mode="json") | {
         "clips": [clip.model_dump(mode="json") | {"stem": stem_of(clip)} for clip in contents.clips],

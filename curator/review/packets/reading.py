@@ -14,7 +14,7 @@ from curator.errors import CuratorError
 from curator.review.assignment import ReviewClip
 from curator.review.packets import audio
 from curator.review.packets.archive import Archive, TarArchive, ZipArchive, is_tar, is_zip
-from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, ClipData, Contents, PackedClip, stem_of
+from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, ClipData, PackedClip, PacketContents, stem_of
 from curator.review.packets.json_files import damaged, first_fault, parse_json
 from curator.screening.results import Screening
 
@@ -48,7 +48,9 @@ class Packet:
     def __init__(self, archive: Archive) -> None:
         self.path, self._archive = archive.path, archive
         self._first_format = isinstance(archive, TarArchive)
-        self.contents = parse_json(self.path, self._json("packet.json" if self._first_format else INDEX), Contents)
+        self.contents = parse_json(
+            self.path, self._json("packet.json" if self._first_format else INDEX), PacketContents
+        )
         self.clips = {info.id: info for info in self.contents.clips}
 
     def open_clip(self, info: PackedClip) -> ReviewClip:

@@ -15,7 +15,7 @@ from curator.files import replacing, sha256_of
 from curator.reporting import Failure, Reporter
 from curator.review import audition
 from curator.review.packets.audio import compress
-from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, Contents, PackedClip, stem_of
+from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, PackedClip, PacketContents, stem_of
 from curator.review.packets.page_data import Json, Task, clip_data, index_data
 from curator.review.packets.returned import returned_path
 from curator.screening.transcripts.captions import Captioner, find_captioner
@@ -31,7 +31,7 @@ def plain_name(path: Path) -> str:
 
 
 def write_packet(
-    path: Path, contents: Contents, tasks: Iterable[Task], total: int, captions: bool, reporter: Reporter
+    path: Path, contents: PacketContents, tasks: Iterable[Task], total: int, captions: bool, reporter: Reporter
 ) -> tuple[list[PackedClip], list[Failure]]:
     """Write the tasks whose audio is intact, and return them and the others."""
     packed, failures = [], []

@@ -9,7 +9,7 @@ from curator.screening.analysis import Analysis, Result, Results
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.rules.records import Clip
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 VERSION = 2  # raise it with any change to the fingerprint or to the rules that link copies
 
@@ -18,7 +18,7 @@ class Fingerprinted(Result):
     fingerprints: tuple[bytes, ...] = Field(default=(), exclude=True)  # at each pitch; the index keeps the first
 
 
-def _run(recording: "Recording", _earlier: Results, _model: None) -> Fingerprinted:
+def _run(recording: "ScreenedRecording", _earlier: Results, _model: None) -> Fingerprinted:
     return Fingerprinted(fingerprints=tuple(map(bytes, recording.measured.fingerprints)))
 
 

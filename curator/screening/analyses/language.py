@@ -12,7 +12,7 @@ from curator.screening.results import Code, Doubt, Flag, in_samples, in_seconds
 if TYPE_CHECKING:
     from curator.screening.language.knowledge import Shares
     from curator.screening.language.phrases import Hear, Phrase
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 VERSION = 1  # raise it with any change to screening/language/ or to the default models
 MODEL_VARIABLE = "CURATOR_LANGUAGE_MODEL"
@@ -34,7 +34,7 @@ def _models(reporter: Reporter) -> tuple[WhisperModel, WhisperModel]:
     return prepare_whisper(TINY, remedy, reporter.note) if close.source == BASE else close, close
 
 
-def _run(recording: "Recording", earlier: Results, models: tuple[WhisperModel, WhisperModel]) -> Language:
+def _run(recording: "ScreenedRecording", earlier: Results, models: tuple[WhisperModel, WhisperModel]) -> Language:
     from curator.screening.language.listening import listen
     from curator.screening.language.phrases import find_phrases
 
@@ -59,7 +59,7 @@ def _run(recording: "Recording", earlier: Results, models: tuple[WhisperModel, W
     return Language(language=language, flags=tuple(flags), doubts=tuple(doubts))
 
 
-def _ear(recording: "Recording", model: WhisperModel, filed: str | None) -> "Hear":
+def _ear(recording: "ScreenedRecording", model: WhisperModel, filed: str | None) -> "Hear":
     import numpy as np
 
     from curator.models.whisper import load_whisper

@@ -15,7 +15,7 @@ from curator.screening.analysis import Analysis, Result, Results
 if TYPE_CHECKING:
     from curator.project import ProjectFolder
     from curator.rules.records import Clip
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 VERSION = 1  # raise it with any change to the passages, the projection or the rules for a second voice
 MODEL_VARIABLE = "CURATOR_VOICE_MODEL"
@@ -52,7 +52,7 @@ def _checked(path: Path) -> Path:
     return path
 
 
-def _run(recording: "Recording", earlier: Results, model: Path) -> Voices:
+def _run(recording: "ScreenedRecording", earlier: Results, model: Path) -> Voices:
     from curator.screening.passages import passages
     from curator.screening.second_voice import Listener, hear_voices
 

@@ -6,7 +6,7 @@ from curator.screening.analysis import Analysis, Result, Results
 from curator.screening.results import LabelledSpan, Range
 
 if TYPE_CHECKING:
-    from curator.screening.recording import Recording
+    from curator.screening.recording import ScreenedRecording
 
 VERSION = 5  # raise it with any change to the detector's weights, the timeline, the music flag or the pauses
 
@@ -17,7 +17,7 @@ class Timeline(Result):
     pauses: tuple[Range, ...] = ()
 
 
-def _run(recording: "Recording", _earlier: Results, _model: None) -> Timeline:
+def _run(recording: "ScreenedRecording", _earlier: Results, _model: None) -> Timeline:
     found = recording.measured
     music = tuple(flag for flag in found.flags if flag.kind == "music")
     return Timeline(seconds=found.seconds, spans=found.spans, pauses=found.pauses, flags=music, doubts=found.doubts)
