@@ -16,9 +16,8 @@ from benchmarks.harness import PEERS, SHARED, scratch
 from curator.audio import wav
 from curator.audio.decode import decode_blocks
 from curator.files import sha256_of
-from curator.rules.spans import RATE
+from curator.rules.spans import RATE, in_seconds
 from curator.screening.measure import measure
-from curator.screening.results import in_seconds
 from curator.screening.speech import spoken
 
 VOICES = SHARED / "audio" / "voices"

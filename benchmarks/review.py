@@ -26,9 +26,9 @@ from curator.catalog.schema.screening import analyses, screenings
 from curator.project import ProjectFolder
 from curator.review.project_assignment import ProjectAssignment
 from curator.review.session import ReviewSession
-from curator.rules.spans import RATE, complement
+from curator.rules.spans import RATE, complement, in_seconds
 from curator.rules.verdicts import Decision
-from curator.screening.results import Cut, Proposal, Screening, in_seconds
+from curator.screening.results import Cut, Proposal, Screening
 from curator.screening.stage import unscreened
 
 _WITH_NULL_DEVICE = """

@@ -231,10 +231,9 @@ class Project:
 
     def similar_people(self) -> "list[SimilarPair]":
         """Return the pairs who sound alike, and whom nobody has merged or told apart yet."""
-        from curator.screening.similar import similar_pairs
+        from curator.screening.similar import find_similar
 
-        with self._open().reading() as db:
-            return similar_pairs(db)
+        return find_similar(self._open()).pairs
 
     def merge(self, person: str, *others: str) -> None:
         """Record that the others are this same person."""

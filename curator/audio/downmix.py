@@ -16,7 +16,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from curator.audio.spectrum import Floats
 
 STEP = 2_048  # samples between two choices of weights
 FRAME = 256  # samples in one spectrum

@@ -1,12 +1,13 @@
 """Create, change and look up clips."""
 
+import json
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select, true, update
 from sqlalchemy.dialects.sqlite import insert
 
 from curator.catalog.people import PERSON
@@ -42,6 +43,18 @@ def _clip(stored: dict[str, Any]) -> Clip:
     stored.update(state=State(stored["state"]), approved=approved, samples=stored["samples"] or 0)
     granted_on, note = stored.pop("permission_granted_on"), stored.pop("permission_note")
     return Clip(**stored, permission=granted_on and Permission(granted_on, note))
+
+
+def among(clip_ids: Iterable[str] | None) -> ColumnElement[bool]:
+    """Match these clips, or all. The ids go in as one JSON value, since SQLite limits the number of parameters."""
+    if clip_ids is None:
+        return true()
+    listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")
+    return clips.c.id.in_(select(listed.c.value))
+
+
+def clips_with_ids(db: Connection, clip_ids: Iterable[str]) -> list[Clip]:
+    return read_clips(db, among(clip_ids))
 
 
 def get_clip(db: Connection, clip_id: str) -> Clip:

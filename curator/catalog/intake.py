@@ -1,9 +1,6 @@
 """The reads and writes that only `add`, `fetch` and `clean` need."""
 
-import json
-from collections.abc import Collection
-
-from sqlalchemy import Connection, delete, exists, func, select
+from sqlalchemy import Connection, delete, exists, select
 
 from curator.catalog.clips import CLIPS_WITH_SOURCES, read_clips
 from curator.catalog.people import PERSON
@@ -14,12 +11,6 @@ from curator.rules.records import Clip, Person
 
 def clip_of_source(db: Connection, key: str) -> Clip | None:
     return next(iter(read_clips(db, sources.c.key == key)), None)
-
-
-def clips_with_ids(db: Connection, clip_ids: Collection[str]) -> list[Clip]:
-    """The ids go in as one JSON value, since SQLite limits the number of parameters."""
-    listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")
-    return read_clips(db, clips.c.id.in_(select(listed.c.value)))
 
 
 def people_of_channel(db: Connection, channel_id: str) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
+from sqlalchemy import Connection, delete, func, insert, select
 
-from curator.catalog.clips import read_clips
+from curator.catalog.clips import among, read_clips
 from curator.catalog.schema.corpus import clips, sources
 from curator.catalog.schema.screening import analyses, screenings
 from curator.rules.records import Clip
@@ -44,23 +44,16 @@ class ScreenedClip(NamedTuple):
     measurements: str  # JSON
 
 
-def _among(clip_ids: Iterable[str] | None) -> ColumnElement[bool]:
-    if clip_ids is None:
-        return true()
-    listed = func.json_each(json.dumps(list(clip_ids))).table_valued("value")  # more than SQLite has parameters
-    return clips.c.id.in_(select(listed.c.value))
-
-
 def coverage(db: Connection, clip_ids: Iterable[str] | None = None) -> dict[str, Coverage]:
     bases = select(func.json_group_object(analyses.c.name, analyses.c.basis)).where(ANALYSED).scalar_subquery()
     query = select(clips.c.id, clips.c.claimed_language, bases)
-    rows = db.execute(query.where(clips.c.sha256.is_not(None), ~clips.c.cleaned, _among(clip_ids))).all()
+    rows = db.execute(query.where(clips.c.sha256.is_not(None), ~clips.c.cleaned, among(clip_ids))).all()
     parsed = cache(json.loads)  # nearly all clips have the same
     return {clip_id: Coverage(language, parsed(done)) for clip_id, language, done in rows}
 
 
 def with_audio(db: Connection, clip_ids: Iterable[str]) -> dict[str, Clip]:
-    return {clip.id: clip for clip in read_clips(db, _among(clip_ids), clips.c.sha256.is_not(None))}
+    return {clip.id: clip for clip in read_clips(db, among(clip_ids), clips.c.sha256.is_not(None))}
 
 
 def has_audio(db: Connection, clip_id: str, sha256: str | None) -> bool:
@@ -90,5 +83,5 @@ def save_screening(db: Connection, clip: Clip, screening: StoredScreening) -> No
 
 def screened_clips(db: Connection, clip_ids: Iterable[str] | None = None) -> list[ScreenedClip]:
     columns = clips.c.id, sources.c.name, clips.c.language, screenings.c.measurements
-    query = select(*columns).select_from(clips.join(sources).join(screenings, OF_PRESENT_AUDIO)).where(_among(clip_ids))
+    query = select(*columns).select_from(clips.join(sources).join(screenings, OF_PRESENT_AUDIO)).where(among(clip_ids))
     return sorted(map(ScreenedClip._make, db.execute(query)), key=lambda clip: (clip.language, clip.name, clip.id))

@@ -1,7 +1,6 @@
 """`screen` and `inspect`."""
 
 import shutil
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,21 +42,10 @@ def screen(scheduler: str | None, as_json: bool) -> None:
 
 
 def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
-    from curator.catalog import screenings
-    from curator.screening.copies import read_overlaps
-    from curator.screening.stored import parse_screening
+    from curator.screening.listing import list_screenings
 
-    with project.reading() as db:
-        clips, shared = screenings.screened_clips(db), read_overlaps(db)
-    linked = defaultdict(set)
-    for copy in shared:
-        linked[copy.clip].add(copy.other)
-        linked[copy.other].add(copy.clip)
-    propose_cuts = project.settings.review.propose_cuts
-    results = (
-        (clip, parse_screening(clip.measurements, clip.language, propose_cuts), sorted(linked[clip.id]))
-        for clip in clips
-    )
+    listing = list_screenings(project)
+    clips, results = listing.clips, listing.results()
     if as_json:
         print_json_lines(
             {"id": clip.id, "name": clip.name, "copies": others, **_as_json(screening)}
@@ -66,7 +54,7 @@ def _print_screenings(project: "ProjectFolder", as_json: bool) -> int:
     elif clips:
         rows = [[clip.id, clip.name, clip.language, *_cells(screening, others)] for clip, screening, others in results]
         print_table(["id", "name", "language", "heard", "length", "whisper", "kept", "flags"], rows)
-        say(f"{counted(len(clips), 'clip')} screened; {sum(map(bool, linked.values()))} linked as copies.")
+        say(f"{counted(len(clips), 'clip')} screened; {len(listing.copies)} linked as copies.")
     return len(clips)
 
 

@@ -15,13 +15,10 @@ def similar(as_json: bool) -> None:
 
     A pair stays in one split until you merge the two or record that they differ.
     """
-    from curator.catalog import people, voices
-    from curator.screening.similar import similar_pairs
+    from curator.screening.similar import find_similar
 
-    project = open_project()
-    with project.reading() as db:
-        pairs, unheard = similar_pairs(db), voices.count_unheard(db)
-        names = {person.id: person.name for person in people.read_people(db)} if pairs and not as_json else {}
+    found = find_similar(open_project())
+    pairs, names, unheard = found.pairs, found.names, found.unheard
     if as_json:
         print_json_lines(
             {"people": pair.people, "score": pair.score}

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from curator.catalog import intake
+from curator.catalog.clips import clips_with_ids
 from curator.intake.additions import Details, Gatherer
 from curator.intake.local import add_files
 from curator.intake.report import IntakeResult, Report
@@ -61,7 +62,7 @@ def _point_out_obstacles(project: ProjectFolder, clip_ids: set[str], reporter: R
     """Say now, before anyone spends time listening, what would keep these clips out of a release."""
     note = reporter.note
     with project.reading() as db:
-        added = intake.clips_with_ids(db, clip_ids)
+        added = clips_with_ids(db, clip_ids)
         for channel_id in {clip.channel_id for clip in added if clip.channel_id}:
             if len(people := intake.people_of_channel(db, channel_id)) > 1:
                 merge = f"`curator people merge {' '.join(people[:2])}`"

@@ -3,11 +3,9 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from curator.audio.spectrum import Floats
 from curator.rules.spans import RATE
-
-Floats = NDArray[np.float32]
 
 FRAME, HOP = 400, 160
 

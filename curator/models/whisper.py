@@ -10,8 +10,9 @@ from typing import Any
 import ctranslate2
 import numpy as np
 
+from curator.audio.spectrum import Floats
 from curator.errors import CuratorError
-from curator.models.mel import Floats, log_mel
+from curator.models.mel import log_mel
 from curator.models.whisper_files import WhisperModel, prepare_whisper
 from curator.rules.spans import RATE
 

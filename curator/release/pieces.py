@@ -14,8 +14,8 @@ from curator.files import sha256_of
 from curator.release.schema import Entry, Evidence
 from curator.release.selection.plan import Placed
 from curator.rules.licenses import license_url
-from curator.rules.spans import RATE, Span
-from curator.screening.results import Range, Screening, in_seconds
+from curator.rules.spans import RATE, Range, Span, in_seconds
+from curator.screening.results import Screening
 from curator.screening.speech import spoken
 
 STATED_BASIS = "stated by the makers of the corpus"

@@ -12,7 +12,7 @@ from curator.audio import wav
 from curator.errors import CuratorError
 from curator.release import layout
 from curator.release.schema import SPLITS, UtteranceRow
-from curator.rules.spans import RATE
+from curator.rules.spans import in_samples
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Utterance:
         if not self.path.is_file():
             hint = "If the release was exported without audio, `curator rebuild` makes it."
             raise CuratorError(f"{self.path} is missing.", hint)
-        start, end = round(self.start * RATE), round(self.end * RATE)
+        start, end = in_samples((self.start, self.end))
         samples = wav.read_span(self.path, start, end)
         if len(samples) != end - start:
             raise CuratorError(f"{self.path} ends before utterance {self.id} does.", layout.RESTORE)

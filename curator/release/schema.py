@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from curator.rules.spans import RATE, Span
+from curator.rules.spans import RATE, Span, in_samples
 
 FORMAT = 1
 TABLE_FORMAT = 1  # of utterances.jsonl and purity.jsonl
@@ -86,7 +86,7 @@ class UtteranceRow(Stored):
 
     @property
     def span(self) -> Span:
-        return round(self.start * RATE), round(self.end * RATE)
+        return in_samples((self.start, self.end))
 
     @property
     def seconds(self) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 RATE = 16_000  # Song et al. (2023): 16 kHz, one channel, 16-bit PCM
 
 Span = tuple[int, int]
+Range = tuple[float, float]  # in seconds
 
 
 def union(spans: Iterable[Span]) -> list[Span]:
@@ -37,3 +38,16 @@ def intersect(first: Iterable[Span], second: Iterable[Span]) -> list[Span]:
 
 def total_samples(spans: Iterable[Span]) -> int:
     return sum(end - start for start, end in union(spans))
+
+
+def bridge(spans: Iterable[Span], gap: int) -> list[Span]:
+    """Join the spans that are at most `gap` samples apart."""
+    return [(start, end - gap) for start, end in union((start, end + gap) for start, end in spans)]
+
+
+def in_samples(stretch: Range) -> Span:
+    return round(stretch[0] * RATE), round(stretch[1] * RATE)
+
+
+def in_seconds(span: Span) -> Range:
+    return span[0] / RATE, span[1] / RATE

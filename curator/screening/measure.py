@@ -7,10 +7,10 @@ import numpy as np
 
 from curator.audio.fingerprint import PITCHES, Fingerprint, Fingerprinter
 from curator.audio.spectrum import Floats, Pieces
-from curator.rules.spans import RATE
+from curator.rules.spans import RATE, Range
 from curator.screening import doubts, flags, pauses, timeline
 from curator.screening.detector import VOICED, WHISPER, Detector
-from curator.screening.results import Doubt, Flag, LabelledSpan, Range
+from curator.screening.results import Doubt, Flag, LabelledSpan
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from curator.rules.spans import RATE, Span, subtract
+from curator.rules.spans import RATE, Span, in_samples, subtract
 from curator.screening.analyses.whisper import Timeline
-from curator.screening.results import in_samples
 
 LONGEST = 5 * RATE  # of speech, without its pauses
 WANTED = 3 * RATE // 2  # a shorter passage joins a neighbour if it can

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curator.audio.spectrum import HOP, STEP, Floats, around, band_power, decibels, runs
-from curator.rules.spans import RATE, union
-from curator.screening.results import LabelledSpan, Range
+from curator.rules.spans import RATE, Range, union
+from curator.screening.results import LabelledSpan
 
 FRAMES_A_SECOND = RATE // HOP
 SHORTEST_PAUSE_FRAMES = 8  # 160 ms: the closure of a p, t or k inside a word is shorter

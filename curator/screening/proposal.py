@@ -7,10 +7,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from curator.rules.spans import RATE, Span, complement, intersect, subtract, union
+from curator.rules.spans import RATE, Span, bridge, complement, in_samples, in_seconds, intersect, subtract, union
 from curator.screening.analyses.whisper import Timeline
 from curator.screening.analysis import Results
-from curator.screening.results import Cut, CutReason, Doubt, LabelledSpan, Proposal, in_samples, in_seconds
+from curator.screening.results import Cut, CutReason, Doubt, LabelledSpan, Proposal
 
 LONGEST_PAUSE = 4 * RATE  # a natural pause stays in
 SHORTEST_KEPT = RATE
@@ -31,7 +31,7 @@ def propose(results: Results) -> Proposal:
     pauses = [in_samples(pause) for pause in timeline.pauses]
     keep = []
     for room, stretches in _by_room(complement(barred, length), whisper):
-        for stretch in _joined(stretches):
+        for stretch in bridge(stretches, LONGEST_PAUSE):
             start, end = _ending_in_pauses(stretch, room, pauses, length)
             if end - start >= SHORTEST_KEPT:
                 keep.append((start, end))
@@ -60,10 +60,6 @@ def _by_room(rooms: Sequence[Span], spans: Sequence[Span]) -> Iterator[tuple[Spa
     """Yield each room with the spans that start inside it."""
     for room in rooms:
         yield room, spans[bisect_left(spans, (room[0],)) : bisect_left(spans, (room[1],))]
-
-
-def _joined(spans: Sequence[Span]) -> list[Span]:
-    return [(start, end - LONGEST_PAUSE) for start, end in union((start, end + LONGEST_PAUSE) for start, end in spans)]
 
 
 def _ending_in_pauses(stretch: Span, room: Span, pauses: Sequence[Span], length: int) -> Span:

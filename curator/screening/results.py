@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from curator.rules.spans import RATE, Span
+from curator.rules.spans import Span, in_samples
 
 Label = Literal["whisper", "voiced", "music", "other"]
 FlagKind = Literal[
@@ -15,7 +15,6 @@ CutReason = Literal["second_voice", "other_language", "music", "voiced", "no_spe
 Seconds = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
 Strength = Annotated[float, Field(ge=0, le=1)]  # ranks suspicion; it is not a probability
 Code = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,30}$")]
-Range = tuple[float, float]
 
 FLAG_MEANINGS: dict[FlagKind, str] = {
     "music": "music",
@@ -153,11 +152,3 @@ class Screening(Proposal):
     def whole(self) -> Self:
         """Return it with no proposal: all is kept."""
         return self.with_proposal(Proposal(keep=((0, self.seconds),) if self.seconds else ()))
-
-
-def in_samples(stretch: Range) -> Span:
-    return round(stretch[0] * RATE), round(stretch[1] * RATE)
-
-
-def in_seconds(span: Span) -> Range:
-    return span[0] / RATE, span[1] / RATE

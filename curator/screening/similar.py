@@ -20,6 +20,20 @@ class SimilarPair:
     clips: tuple[PrintedClip, PrintedClip]  # one of each person, in which to hear them
 
 
+@dataclass(frozen=True)
+class SimilarPeople:
+    pairs: list[SimilarPair]
+    names: dict[str, str | None]  # by id
+    unheard: int  # clips on which the voice check has not run, so that pairs may be missing
+
+
+def find_similar(project: ProjectFolder) -> SimilarPeople:
+    with project.reading() as db:
+        pairs = similar_pairs(db)
+        names = {person.id: person.name for person in people.read_people(db)} if pairs else {}
+        return SimilarPeople(pairs, names, voices.count_unheard(db))
+
+
 def similar_pairs(db: Transaction) -> list[SimilarPair]:
     """Return the pairs who sound alike and are neither merged nor told apart, the most alike first."""
     printed = [clip for clip in voices.printed_clips(db) if clip.person]

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from curator.rules.spans import Span, subtract
-from curator.screening.results import Label, LabelledSpan, Range, in_samples
+from curator.rules.spans import Range, Span, in_samples, subtract
+from curator.screening.results import Label, LabelledSpan
 
 if TYPE_CHECKING:
     from curator.audio.spectrum import Floats

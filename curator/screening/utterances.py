@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from curator.rules.spans import RATE, Span, intersect, union
-from curator.screening.results import Screening, in_samples
+from curator.rules.spans import RATE, Span, bridge, in_samples, intersect, union
+from curator.screening.results import Screening
 
 LONGEST_UTTERANCE = 30 * RATE  # what Whisper hears at once
 SHORTEST_UTTERANCE = RATE // 2
@@ -15,8 +15,7 @@ MARGIN = RATE // 4
 def utterances(screening: Screening, kept: Iterable[Span]) -> list[Span]:
     """Return the whisper within the kept spans, cut at pauses into stretches of at most 30 s. All are samples."""
     whisper = [span.span for span in screening.spans if span.label == "whisper"]
-    reaching = union((start, end + PARTING_PAUSE) for start, end in whisper)
-    phrases = [(start - MARGIN, end - PARTING_PAUSE + MARGIN) for start, end in reaching]
+    phrases = [(start - MARGIN, end + MARGIN) for start, end in bridge(whisper, PARTING_PAUSE)]
     pauses = [in_samples(pause) for pause in screening.pauses]
     pauses = union([*pauses, *(span.span for span in screening.spans if span.label == "other")])
     length = round(screening.seconds * RATE)

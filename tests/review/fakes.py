@@ -9,9 +9,9 @@ from curator.project import ProjectFolder
 from curator.review import cuts
 from curator.review.project_assignment import ProjectAssignment
 from curator.review.session import ReviewSession
-from curator.rules.spans import RATE, complement
+from curator.rules.spans import RATE, complement, in_seconds
 from curator.rules.verdicts import Decision
-from curator.screening.results import Cut, Doubt, Flag, LabelledSpan, Screening, in_seconds
+from curator.screening.results import Cut, Doubt, Flag, LabelledSpan, Screening
 from tests.support import noise, put_clip, put_screening
 
 

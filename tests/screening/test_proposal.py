@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curator.audio.spectrum import spectrogram
-from curator.rules.spans import RATE, intersect, subtract, total_samples, union
+from curator.rules.spans import RATE, in_samples, intersect, subtract, total_samples, union
 from curator.screening.analyses.whisper import Timeline
 from curator.screening.analysis import Result
 from curator.screening.checks import summarise
 from curator.screening.pauses import find_pauses, speech_power
-from curator.screening.results import Doubt, Flag, LabelledSpan, in_samples
+from curator.screening.results import Doubt, Flag, LabelledSpan
 from curator.screening.utterances import utterances
 
 

@@ -14,13 +14,13 @@ from curator.catalog.voices import PrintedClip
 from curator.models.hub import ModelUnavailable
 from curator.project import ProjectFolder
 from curator.reporting import SILENT
-from curator.rules.spans import RATE, intersect, total_samples
+from curator.rules.spans import RATE, in_samples, intersect, total_samples
 from curator.screening import speaker_model
 from curator.screening.analyses import voice
 from curator.screening.analyses.whisper import Timeline
 from curator.screening.likeness import alike
 from curator.screening.passages import Passage, passages
-from curator.screening.results import LabelledSpan, in_samples
+from curator.screening.results import LabelledSpan
 from curator.screening.second_voice import hear_voices
 from curator.screening.similar import similar_pairs, voice_sample
 from tests.screening.sounds import pcm, tune, whisper

@@ -1,20 +1,19 @@
 """Measure one clip: what was cut and why, what the machine still doubts, and what the random excerpts showed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
+from curator.catalog.states import Chains
 from curator.release.schema import PurityRow
 from curator.release.selection.copies import cut_as_proposed
 from curator.rules import spans
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span
-from curator.rules.verdicts import Verdict, latest
+from curator.rules.verdicts import latest
 from curator.screening.results import CUT_MEANINGS, Screening
 
 EARLIER_PROPOSAL = "earlier_proposal"  # cut as proposed, but the screening no longer says why
 JUDGED_SHARE = 0.8  # of an excerpt, that an auditor must have heard or cut
-
-Chains = Mapping[str, list[Verdict]]
 
 
 def measure_clip(clip: Clip, shipped: Sequence[Span], screening: Screening, chains: Chains) -> PurityRow:

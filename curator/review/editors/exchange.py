@@ -20,9 +20,8 @@ from curator.review.project_assignment import read_review_clip, recall
 from curator.review.verdict_table import Answer, VerdictTable
 from curator.rules import spans
 from curator.rules.records import Clip
-from curator.rules.spans import RATE, Span
+from curator.rules.spans import RATE, Span, in_samples, in_seconds
 from curator.rules.verdicts import Decision
-from curator.screening.results import in_samples, in_seconds
 from curator.screening.stage import screen
 from curator.screening.stored import pin_proposal
 from curator.text import clock

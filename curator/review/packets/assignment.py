@@ -12,7 +12,7 @@ from curator.reporting import SILENT, Failure, Reporter
 from curator.review.assignment import ClipInfo, Marks, ReviewClip, recalled
 from curator.review.packets.reading import Packet, open_packet
 from curator.review.packets.returned import Returned, is_json, read_returned, returned_path, write_returned
-from curator.rules.languages import language_code
+from curator.rules.languages import language_codes
 from curator.rules.verdicts import Verdict
 from curator.text import counted
 
@@ -59,7 +59,7 @@ class PacketAssignment:
 
         if disputes := sum(bool(info.dispute) for info in packet.clips.values()):
             reporter.note(f"It also holds {counted(disputes, 'dispute')}. To sign, unzip it and open index.html.")
-        codes = {language_code(name, self.guidelines.languages) for typed in languages for name in typed.split(",")}
+        codes = language_codes(languages, self.guidelines.languages)
         wanted = [info for info in packet.clips.values() if not info.dispute and (not codes or info.language in codes)]
         self._intact = {}
         for info in reporter.track(wanted, "Checking the packet", len(wanted)):

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from curator.models.whisper_files import BASE, TINY, WhisperModel, our_code, prepare_whisper
 from curator.reporting import Reporter
+from curator.rules.spans import in_samples, in_seconds
 from curator.screening.analyses.whisper import Timeline
 from curator.screening.analysis import Analysis, Result, Results
-from curator.screening.results import Code, Doubt, Flag, in_samples, in_seconds
+from curator.screening.results import Code, Doubt, Flag
 
 if TYPE_CHECKING:
     from curator.screening.language.knowledge import Shares

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from curator.rules.spans import Range
 from curator.screening.analysis import Analysis, Result, Results
-from curator.screening.results import LabelledSpan, Range
+from curator.screening.results import LabelledSpan
 
 if TYPE_CHECKING:
     from curator.screening.recording import ScreenedRecording

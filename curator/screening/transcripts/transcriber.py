@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from curator.models.mel import Floats
+from curator.audio.spectrum import Floats
 from curator.models.whisper import MAX_TOKENS, WINDOW, Decoded, Whisper
 from curator.rules.spans import RATE
 from curator.screening.language.knowledge import likeliest, relatives, without_catch_alls

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from curator.errors import CuratorError
 from curator.review.editors.labels import Label, LabelFile, read_labels, write_audacity, write_textgrid
-from curator.rules.spans import RATE
-from curator.screening.results import in_samples, in_seconds
+from curator.rules.spans import RATE, in_samples, in_seconds
 from tests.review.fakes import clip_row, screened_clip, stored_verdicts
 from tests.support import judge, noise
 
