@@ -303,7 +303,7 @@ class Project:
 
     def backup(self, destination: StrPath | None = None) -> Path:
         """Copy the catalog to a file or into a folder, by default the project's backups/."""
-        return self._open().copy_catalog(destination and fspath(destination))
+        return self._open().copy_catalog(fspath(destination) if destination else None)
 
 
 def _several(given: Several) -> list[str]:

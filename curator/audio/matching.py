@@ -61,7 +61,7 @@ def matches(first: Sequence[Fingerprint], second: Sequence[Fingerprint]) -> list
     held_by = np.array([np.isin(pairs, each, assume_unique=True) for each in paired])
     only_shifted: list[_Trial] = []  # these come last, so that a plain match is the same from either side
     for line in sloped_lines(*pooled):
-        couple = couples[held_by[:, line.voters].sum(axis=1).argmax()]
+        couple = couples[int(held_by[:, line.voters].sum(axis=1).argmax())]
         (only_shifted if line.rate == 1 else trials).append(_Trial(*couple, line, *pooled))
     trials.sort(key=lambda trial: -len(trial.line.voters))
     return sorted(_confirmed(*couples[0], trials + only_shifted))
