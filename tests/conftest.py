@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -58,13 +59,19 @@ def allow_models(monkeypatch):
     return lambda *names: monkeypatch.setenv("CURATOR_SKIP_CHECKS", ",".join({"language", "voice"} - set(names)))
 
 
-@pytest.fixture
-def root(tmp_path):
-    """A new project's folder, with the floor lowered to 2 s so that clips can be short."""
-    folder = tmp_path / "project"
+@pytest.fixture(scope="session")
+def empty_project(tmp_path_factory):
+    """Made once, since the migrations take longer than most tests."""
+    folder = tmp_path_factory.mktemp("empty") / "project"
     ProjectFolder.create(folder)
     edit_settings(folder, "min_seconds = 120", "min_seconds = 2")
-    return folder
+    return ProjectFolder(folder).root
+
+
+@pytest.fixture
+def root(empty_project, tmp_path):
+    """A new project's folder, with the floor lowered to 2 s so that clips can be short."""
+    return shutil.copytree(empty_project, tmp_path / "project")
 
 
 @pytest.fixture

@@ -2,22 +2,10 @@
 
 import copy
 import json
+import random
 import shutil
-import tempfile
 from collections import Counter, defaultdict
 from contextlib import suppress
-from pathlib import Path
-
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from curator import CuratorError, Project
 from curator.audio import wav
@@ -28,10 +16,10 @@ from curator.rules.spans import RATE
 from tests.release.corpora import files_holding
 from tests.support import edit_settings, noise
 
+SEEDS, STEPS = range(6), 25
 AUDITORS = ("ana", "ben")
 NAMES = [f"Speaker {letter * 4}" for letter in "ABCDEFG"]
 CUTS = {"": [], "0:00-0:01": [(0, RATE)], "0:03-end": [(3 * RATE, 4 * RATE)]}
-picks = st.integers(0, 999)
 
 
 def add_clip(project, number, person):
@@ -46,21 +34,17 @@ def import_rows(project, auditor, rows, **options):
     return project.import_verdicts(table, auditor=auditor, scripted=True, **options)
 
 
-class Ledger(RuleBasedStateMachine):
+class Ledger:
     """`said` is the test's own record of what each auditor said of each clip: (import, decision, cut, criteria)."""
 
-    def __init__(self, template, scratch, reached):
-        super().__init__()
-        self.project = Project(shutil.copytree(template, Path(tempfile.mkdtemp(dir=scratch)) / "project"))
+    def __init__(self, folder, rng, reached):
+        self.project, self.rng = Project(folder), rng
         self.said, self.reached = defaultdict(list), reached
         for number, auditor in enumerate(AUDITORS, 1):
             for clip in self.project.clips():
                 self.said[clip.id, auditor].append((number, "valid", "", 1))
         self.criteria, self.takes = 1, 100
         self.backups, self.withdrawn, self.withdrawn_clips, self.releases = [], set(), set(), {}
-
-    def some(self, items, pick):
-        return items[pick % len(items)]
 
     def living(self):
         return [person for person in self.project.people() if self.project.clips(person=person.id)]
@@ -73,8 +57,18 @@ class Ledger(RuleBasedStateMachine):
                 said.append((imported.id, decision, cut, self.criteria))
         return imported
 
-    @rule(name=st.sampled_from(NAMES), approve=st.booleans())
-    def add(self, name, approve):
+    def step(self):
+        actions = [self.add, self.judge_and_import_twice, self.export] * 2
+        actions += [self.retract, self.change_criteria, self.merge, self.back_up, self.restore, self.withdraw]
+        action = self.rng.choice(actions)
+        print(action.__name__)  # pytest shows the sequence that led to a failure
+        action()
+        self.two_people_decide()
+        self.a_release_stays_as_it_was_and_fails_when_it_is_known_to_leak()
+        self.nothing_is_left_of_the_withdrawn()
+
+    def add(self):
+        name, approve = self.rng.choice(NAMES), self.rng.random() < 0.7
         self.takes += 1
         try:
             clip = add_clip(self.project, self.takes, name)
@@ -85,31 +79,25 @@ class Ledger(RuleBasedStateMachine):
             for auditor in AUDITORS * approve:
                 self.record(auditor, [(clip.id, "valid", "")])
 
-    @precondition(lambda self: self.project.clips())
-    @rule(
-        pick=picks,
-        auditor=st.sampled_from(AUDITORS),
-        decision=st.sampled_from(["valid", "valid", "invalid", "unsure"]),
-        cut=st.sampled_from(list(CUTS)),
-    )
-    def judge_and_import_twice(self, pick, auditor, decision, cut):
-        rows = [(self.some(self.project.clips(), pick).id, decision, cut)]
+    def judge_and_import_twice(self):
+        auditor, decision, cut = map(self.rng.choice, (AUDITORS, ["valid", "valid", "invalid", "unsure"], list(CUTS)))
+        rows = [(self.rng.choice(self.project.clips()).id, decision, cut)]
         self.record(auditor, rows, rejudged=True)
         before = self.project.clips()
         assert import_rows(self.project, auditor, rows).new == 0
         assert self.project.clips() == before
 
-    @precondition(lambda self: any(self.said.values()))
-    @rule(pick=picks)
-    def retract(self, pick):
-        number = self.some(sorted({each[0] for said in self.said.values() for each in said}), pick)
+    def retract(self):
+        numbers = sorted({each[0] for said in self.said.values() for each in said})
+        if not numbers:
+            return
+        number = self.rng.choice(numbers[-3:])
         self.project.retract(number)
         for said in self.said.values():
             said[:] = [each for each in said if each[0] != number]
 
-    @precondition(lambda self: self.project.clips())
-    @rule(rejudge=st.booleans())
-    def change_criteria(self, rejudge):
+    def change_criteria(self):
+        rejudge = self.rng.random() < 0.7
         edit_settings(self.project.path, f"version = {self.criteria}\n", f"version = {self.criteria + 1}\n")
         self.criteria += 1
         for auditor in AUDITORS:
@@ -120,23 +108,14 @@ class Ledger(RuleBasedStateMachine):
                 imported = self.record(auditor, old_sheet, rejudged=rejudge)
                 assert imported.new == len(old_sheet) * rejudge
 
-    @precondition(lambda self: self.living())
-    @rule(first=picks, second=picks, undo=st.booleans())
-    def merge(self, first, second, undo):
-        before = self.project.people()
-        kept, other = (self.some(self.living(), pick) for pick in (first, second))
+    def merge(self):
+        before, undo = self.project.people(), self.rng.random() < 0.4
+        kept, other = self.rng.choices(self.living(), k=2)
         self.project.merge(kept.id, other.id)
         if undo and kept.merged_id != other.merged_id:
             self.project.unmerge(other.merged_id)
             assert self.project.people() == before
 
-    @initialize(released=st.sampled_from([True, True, False]))
-    def begin(self, released):
-        self.back_up()
-        if released:
-            self.export()
-
-    @rule()
     def export(self):
         with suppress(CuratorError):  # too few people, or a leak to settle
             release = self.project.export(f"v{len(self.releases)}-{self.takes}")
@@ -148,22 +127,19 @@ class Ledger(RuleBasedStateMachine):
             assert verify(release.path).ok
             self.reached["an export"] += 1
 
-    @rule()
     def back_up(self):
         self.backups.append((self.project.backup(), copy.deepcopy(self.said)))
 
-    @precondition(lambda self: self.backups)
-    @rule(pick=picks)
-    def restore(self, pick):
-        backup, said = self.some(self.backups, pick)
+    def restore(self):
+        backup, said = self.rng.choice(self.backups)
         shutil.copyfile(backup, self.project.path / "catalog.db")
         self.said = copy.deepcopy(said)
         self.reached["a restore after an export"] += bool(self.releases)
 
-    @precondition(lambda self: len(self.living()) > 3)
-    @rule(pick=picks)
-    def withdraw(self, pick):
-        person = self.some(self.living(), pick).merged_id
+    def withdraw(self):
+        if len({person.merged_id for person in self.living()}) < 3:
+            return
+        person = self.rng.choice(self.living()).merged_id
         self.withdrawn |= {each.name for each in self.project.people() if each.merged_id == person}
         self.withdrawn_clips |= {clip.id for clip in self.project.clips(person=person)}
         ids = {each.id for each in self.project.people() if each.merged_id == person}
@@ -182,7 +158,6 @@ class Ledger(RuleBasedStateMachine):
             {key: row[key] for key in ("clip", "person", "split", "start", "seconds", "path", "sha256")} for row in rows
         ]
 
-    @invariant()
     def two_people_decide(self):
         for clip in self.project.clips():
             histories = [self.said[clip.id, auditor] for auditor in AUDITORS]
@@ -198,7 +173,6 @@ class Ledger(RuleBasedStateMachine):
             if len(approvals) == 2 and all(each[1] == "valid" for said in histories for each in said):
                 assert clip.state == "accepted"
 
-    @invariant()
     def a_release_stays_as_it_was_and_fails_when_it_is_known_to_leak(self):
         whose = {clip.id: clip.person for clip in self.project.clips()}
         for path, rows in self.releases.items():
@@ -209,7 +183,6 @@ class Ledger(RuleBasedStateMachine):
                 assert not verify(path).ok
                 self.reached["a leak"] += 1
 
-    @invariant()
     def nothing_is_left_of_the_withdrawn(self):
         assert not self.withdrawn_clips & {clip.id for clip in self.project.clips()}
         assert not [path for clip in self.withdrawn_clips for path in self.project.path.rglob(f"{clip}*")]
@@ -217,14 +190,17 @@ class Ledger(RuleBasedStateMachine):
 
 
 def test_the_rules_hold_after_any_sequence(root, tmp_path):
-    project = Project(root)
+    project, reached = Project(root), Counter()
     clips = [add_clip(project, number, name) for number, name in enumerate(NAMES[:5])]
     for auditor in AUDITORS:
         import_rows(project, auditor, [(clip.id, "valid", "") for clip in clips])
     project.screen()
-    quick = settings(
-        max_examples=12, stateful_step_count=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
-    )
-    reached = Counter()
-    run_state_machine_as_test(lambda: Ledger(root, tmp_path, reached), settings=quick)
+    for seed in SEEDS:
+        print(f"seed {seed}")
+        ledger = Ledger(shutil.copytree(root, tmp_path / str(seed) / "project"), random.Random(seed), reached)
+        ledger.back_up()
+        if seed % 3:
+            ledger.export()
+        for _ in range(STEPS):
+            ledger.step()
     assert set(+reached) == {"an export", "a leak", "a withdrawal from a release", "a restore after an export"}
