@@ -53,6 +53,13 @@ def no_real_api_key(monkeypatch):
     monkeypatch.delenv("YOUTUBE_API_KEY", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def own_user_cache(tmp_path, monkeypatch):
+    """A withdrawal also locks and clears the user's cache, which must not be the real one."""
+    for module in ("baseline.cache", "curator.release.caches"):
+        monkeypatch.setattr(f"{module}.user_cache_path", lambda name: tmp_path / "user-cache")
+
+
 @pytest.fixture
 def allow_models(monkeypatch):
     """Let screening use the models of the named checks: `allow_models("voice")`."""

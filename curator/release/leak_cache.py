@@ -13,20 +13,23 @@ FILE = "cache/leaks.json"
 
 class _Remembered(Stored):
     catalog: list[int]
-    project: str
-    leaks: dict[str, list[str]]  # by version
+    leaks: dict[str, list[str]]  # by `key_of`
 
 
-def remember(root: Path, project_id: str, leaks: dict[str, list[str]]) -> None:
-    remembered = _Remembered(catalog=_stamp(root), project=project_id, leaks=leaks)
-    layout.write_text(root / FILE, remembered.model_dump_json())
+def key_of(record: Record) -> str:
+    """A version alone would not do: a discarded one can be used again."""
+    return f"{record.project} {record.version} {record.created_at}"
+
+
+def remember(root: Path, leaks: dict[str, list[str]]) -> None:
+    layout.write_text(root / FILE, _Remembered(catalog=_stamp(root), leaks=leaks).model_dump_json())
 
 
 def recall(root: Path, record: Record) -> list[str] | None:
     with suppress(OSError, ValidationError):
         found = _Remembered.model_validate_json((root / FILE).read_bytes())
-        if (found.catalog, found.project) == (_stamp(root), record.project):
-            return found.leaks.get(record.version)
+        if found.catalog == _stamp(root):
+            return found.leaks.get(key_of(record))
     return None
 
 

@@ -21,13 +21,16 @@ def mark_leaks(project: ProjectFolder, reporter: Reporter = SILENT) -> dict[str,
     """Call this after any change of who is who. It returns the leaks by version, and renews the releases' marks."""
     # While this transaction is open no change can commit, so the last marks written are the newest.
     with project.in_turn("leaks"), project.reading() as db:
-        leaks = find_leaks(db)
+        leaks, remembered = find_leaks(db), {}
         for folder in layout.releases_in(project.releases):
             with suppress(CuratorError):  # `verify` fails a damaged release in any case
                 record = layout.read_record(folder)
+                if record.version not in leaks and record.project == project.id:  # the catalog is an older backup
+                    leaks[record.version] = leaks_among(read_corpus(db), layout.read_manifest(folder))
                 if record.version in leaks:
                     scores.write_marks(folder, record, leaks[record.version])
-        leak_cache.remember(project.root, project.id, leaks)
+                    remembered[leak_cache.key_of(record)] = leaks[record.version]
+        leak_cache.remember(project.root, remembered)
     if leaking := {version: found for version, found in leaks.items() if found}:
         reporter.note(f"A voice is in two splits of release {' and '.join(leaking)}, so `verify` fails there.")
     return leaking
@@ -46,8 +49,7 @@ def leaks_known_to(root: Path, record: Record, entries: Sequence[Entry]) -> list
     """Ask the project in this folder, or return None if the release is not one that it knows."""
     project = ProjectFolder(root)
     with project.reading() as db:
-        is_its_own = project.id == record.project and record.version in releases.recorded_releases(db)
-        return leaks_among(read_corpus(db), entries) if is_its_own else None
+        return leaks_among(read_corpus(db), entries) if project.id == record.project else None
 
 
 def leaks_among(corpus: Corpus, entries: Sequence[Entry]) -> list[str]:

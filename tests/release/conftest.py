@@ -30,13 +30,6 @@ def released_template(screened_template, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(autouse=True)
-def own_user_cache(tmp_path, monkeypatch):
-    """A withdrawal also clears the user's cache, which must not be the real one."""
-    for module in ("baseline.cache", "curator.release.caches"):
-        monkeypatch.setattr(f"{module}.user_cache_path", lambda name: tmp_path / "user-cache")
-
-
 @pytest.fixture
 def screened(root, screened_template):
     shutil.rmtree(root)

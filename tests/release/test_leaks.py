@@ -172,3 +172,14 @@ def test_a_new_voice_that_sounds_like_people_in_two_splits_waits(release, root, 
     assert "earlier releases have put them in different splits" in done.err
     assert manifest(release.with_name("1.1")) == manifest(release)
     assert "The splits may leak" in (release.with_name("1.1") / "DATASHEET.md").read_text("utf-8")
+
+
+def test_a_merge_fails_a_release_that_a_restored_catalog_does_not_know(screened, cli, tmp_path):
+    cli("backup", tmp_path / "old.db")
+    cli("export", "1.0")
+    shutil.copyfile(tmp_path / "old.db", screened / "catalog.db")
+    by_split = {row["split"]: row["person"] for row in manifest(screened / "releases/1.0")}
+    assert "release 1.0" in cli("people", "merge", by_split["train"], by_split["test"]).err
+    (screened / "cache/leaks.json").unlink()
+    shutil.rmtree(screened / "releases/1.0/scores")
+    cli("verify", "1.0", status=1)

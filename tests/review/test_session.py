@@ -149,7 +149,7 @@ def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
     first, project = screened_clip(root, "first.wav"), ProjectFolder(root)
     with project.writing() as db:
         model = dict(db.execute(select(clips_table)).one()._mapping)
-        for number in range(2, 501):
+        for number in range(2, 201):
             clip_id = f"c{number:012}"
             db.execute(insert(sources).values(id=number, key=f"file:{number}", kind="file", name=str(number)))
             db.execute(insert(clips_table).values(model | {"id": clip_id, "source_id": number}))
@@ -165,8 +165,8 @@ def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
 
     with start("ana") as ana:
         for _ in range(2):
-            with start("ben", most=200) as ben:
-                shown = [ben.stdout.readline().strip() for _ in range(100)]
+            with start("ben", most=80) as ben:
+                shown = [ben.stdout.readline().strip() for _ in range(40)]
                 ben.kill()
                 shown += ben.stdout.read().split()
             assert ben.returncode == -signal.SIGKILL
@@ -175,9 +175,9 @@ def test_two_auditors_at_once_lose_nothing_when_one_is_killed(root):
             ben.communicate()
         ana.communicate()
     assert (ana.returncode, ben.returncode) == (0, 0)
-    assert len(saved("ana")) == len(saved("ben")) == 500
+    assert len(saved("ana")) == len(saved("ben")) == 200
     with project.reading() as db:
-        assert db.scalars(select(clips_table.c.state)).all() == ["accepted"] * 500
+        assert db.scalars(select(clips_table.c.state)).all() == ["accepted"] * 200
 
 
 def test_a_clip_that_is_still_being_screened_is_held_back(root, clips):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -84,7 +85,9 @@ def test_batches_and_block_sizes_leave_no_seams(monkeypatch):
     samples = np.tile(scene(), 5).astype(np.float32) * 0.03
     in_batches = measure(np.array_split(samples, 37))
     monkeypatch.setattr(detector, "BATCH_STEPS", 10**6)
-    assert in_batches == measure([samples])
+    at_once = measure([samples])
+    assert replace(in_batches, fingerprints=()) == replace(at_once, fingerprints=())
+    assert list(map(bytes, in_batches.fingerprints)) == list(map(bytes, at_once.fingerprints))
 
 
 @pytest.mark.parametrize("length", [1, 300, 2560, 2561, 3 * RATE])

@@ -160,7 +160,7 @@ async def test_an_adjudicator_sees_the_changes_and_cannot_restore_an_auditors_cu
         await user.press("n")
         assert "restored 1:10-1:30" in user.text
         await user.press("escape", "]", "t")
-        assert "What an auditor cut stays cut" in user.text
+        assert "another signer cut stays cut" in user.text
         await user.press("[", "<", "v", *"fine", "enter")
     async with using(*adjudication_app(root, "ana")) as user:
         await user.press("v", *"agreed", "enter")

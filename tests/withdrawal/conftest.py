@@ -1,3 +1,3 @@
-from tests.release.conftest import own_user_cache, release, released_template, screened, screened_template
+from tests.release.conftest import release, released_template, screened, screened_template
 
-__all__ = ["own_user_cache", "release", "released_template", "screened", "screened_template"]
+__all__ = ["release", "released_template", "screened", "screened_template"]
