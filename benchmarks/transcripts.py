@@ -17,17 +17,17 @@ from benchmarks.screening import messy_corpus
 from benchmarks.sentences import AUDIO, need_recordings, sentences
 from curator.audio import wav
 from curator.audio.spectrum import Floats
-from curator.models.whisper_files import BASE, SMALL
+from curator.models.whisper_files import BASE
 from curator.reporting import SILENT
 from curator.rules.spans import RATE
 from curator.screening.transcripts.models import DEFAULT_MODEL, transcribing, transcript_model
 from training.recordings import decode, read_manifest
 
 PEER = [sys.executable, PEERS / "plain_transcripts.py"]
-MODELS = (DEFAULT_MODEL, SMALL, BASE)
+MODELS = (DEFAULT_MODEL, BASE)
 LANGUAGES = ("en", "es", "fr", "it", "ja", "zh-CN")  # the recordings have no Korean
-SENTENCES = 15
-SCENES = 3  # of each language, with other sounds
+SENTENCES = 12
+SCENES = 2  # of each language, with other sounds
 TRIGGER_SECONDS = 15
 
 
