@@ -4,7 +4,7 @@ Two seconds of each passage are heard first, and the rest of it only where those
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import accumulate, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from curator.screening.speaker_model import SAMPLES, projected, unit
 FEWEST_SECONDS = 5  # of whisper, for a print
 FEWEST_PASSAGES = 3  # of the main voice, for anyone else to be cut
 HEARD_WHOLE_UNDER_SECONDS = 40
+PRINTED_WHOLE_UNDER_SECONDS = 60  # of the main voice: less leaves too few middles for a good print
 ONE_VOICE = 0.33  # the cosine above which two windows are taken for one voice, to find the main one
 CANDIDATES = 500  # windows tried as the main voice, so that the work does not grow with the square of the length
 # A passage's likeness is 1 where it is as near to the main voice as is usual in this recording.
@@ -34,6 +35,11 @@ CHANGE_COST = 0.15  # of passing from one voice to another, in likeness
 CUT_UNDER = (0.42, 0.7)  # for each of these two:
 STEADINESS = (0.2, 0.33)  # a voice amid mouth sounds agrees far less with itself than one that reads
 CAUTION = 0.4  # divided by the number of windows, it lowers the limit for a short stretch
+# Much speech in one voice is measured well, so beside a steady main voice a smaller difference is enough.
+MANY_WINDOWS = 7
+SAME_GUEST = 0.85  # the agreement of two turns
+MANY_CUT_UNDER = (0.6, 0.8)  # for each of these two:
+MANY_STEADINESS = (0.33, 0.45)
 DOUBT_UNDER = 0.8
 NEIGHBOURS = 3
 MOST_CUT = 0.55  # of the whisper. Past that no voice is the main one, and the auditors get doubts instead of cuts
@@ -82,9 +88,7 @@ def hear_voices(listener: Listener) -> Voices:
     centre /= np.median(core @ centre)
 
     unsure = (vectors @ centre < LOOK_CLOSER_UNDER) | (lengths.sum() < HEARD_WHOLE_UNDER_SECONDS)
-    for index in np.flatnonzero(unsure).tolist():
-        if (ends := listener.study(index)) is not None:
-            heard[index] = ends
+    _study(listener, heard, unsure)
     windows = [projected(each) for each in heard]
     likeness = np.array([(each @ centre).mean() for each in windows])
     unlike = _unlike(unit(np.stack([each.mean(axis=0) for each in windows])), likeness, np.minimum(lengths, 4) / 2)
@@ -106,6 +110,8 @@ def hear_voices(listener: Listener) -> Voices:
         elif agreement < DOUBT_UNDER:
             doubts.append(Doubt(reason="second_voice", start=start, end=end, strength=strength))
     typical = int(np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax())
+    if lengths[is_main].sum() < PRINTED_WHOLE_UNDER_SECONDS:
+        _study(listener, heard, is_main & ~unsure)
     mean = np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
     return Voices(
         flags=tuple(flags),
@@ -114,6 +120,12 @@ def hear_voices(listener: Listener) -> Voices:
         seconds=round(float(lengths[is_main].sum()), 2),
         typical_at=round(passages[typical].start / RATE, 2),
     )
+
+
+def _study(listener: Listener, heard: list[Floats], wanted: NDArray[np.bool_]) -> None:
+    for index in np.flatnonzero(wanted).tolist():
+        if (ends := listener.study(index)) is not None:
+            heard[index] = ends
 
 
 def _stretches(windows: Sequence[Floats], vectors: Floats, unlike: NDArray[np.bool_]) -> Iterator[_Stretch]:
@@ -130,6 +142,11 @@ def _other_people(stretches: Sequence[_Stretch], main: Floats, steadiness: float
     """Say which to cut: those that are plainly someone else, and the doubtful ones that sound like these."""
     limit = float(np.interp(steadiness, STEADINESS, CUT_UNDER))
     plain = [len(each.windows) > 1 and each.agreement < limit - CAUTION / len(each.windows) for each in stretches]
+    if steadiness > MANY_STEADINESS[0]:
+        limit = float(np.interp(steadiness, MANY_STEADINESS, MANY_CUT_UNDER))
+        unlike = [each for each in stretches if len(each.windows) > 1 and each.agreement < limit]
+        visits = {each.first for each in unlike if _is_much_heard(each, unlike, main)}
+        plain = [is_plain or each.first in visits for each, is_plain in zip(stretches, plain, strict=True)]
     if not any(plain):
         return plain
     guests = np.concatenate([each.windows for each in compress(stretches, plain)])
@@ -137,6 +154,12 @@ def _other_people(stretches: Sequence[_Stretch], main: Floats, steadiness: float
         is_plain or (each.agreement < DOUBT_UNDER < _agreement(each.windows, guests, main))
         for each, is_plain in zip(stretches, plain, strict=True)
     ]
+
+
+def _is_much_heard(stretch: _Stretch, others: Sequence[_Stretch], main: Floats) -> bool:
+    """A guest's turns confirm each other. Passing sounds differ from each other as much as from the main voice."""
+    same = (each for each in others if each is stretch or _agreement(stretch.windows, each.windows, main) > SAME_GUEST)
+    return any(total >= MANY_WINDOWS for total in accumulate(len(each.windows) for each in same))
 
 
 def _main_voice(vectors: Floats, lengths: NDArray) -> NDArray[np.bool_]:

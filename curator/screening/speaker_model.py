@@ -78,9 +78,14 @@ def _space() -> dict[str, Floats]:
         return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 
+def offsets(vectors: Floats) -> Floats:
+    """Take away what all whisper shares and what rooms and sounds add. A distinctive voice has a long offset."""
+    return (vectors - _space()["mean"]) @ _space()["projection"]
+
+
 def projected(vectors: Floats) -> Floats:
-    """Take away what all whisper shares and what rooms and sounds add, so that the cosine compares voices."""
-    return unit((vectors - _space()["mean"]) @ _space()["projection"])
+    """Return the offsets' directions, so that the cosine compares voices."""
+    return unit(offsets(vectors))
 
 
 def unit(vectors: Floats) -> Floats:

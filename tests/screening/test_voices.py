@@ -77,6 +77,22 @@ def test_a_speaker_who_varies_a_lot_gets_the_benefit_of_the_doubt():
     assert cut_passages([each + 1.7 * vector(at) for at, each in enumerate(speakers)]) == []
 
 
+def test_two_turns_in_one_similar_voice_confirm_each_other():
+    def with_turns(first, second):
+        host = [vector("a")] * 10
+        turns = [[(vector("a") + 0.95 * vector(name)) / 1.4] * 3 for name in (first, second)]
+        return cut_passages([*host, *turns[0], *host, *turns[1], *host])
+
+    assert with_turns("sister", "sister") == [10, 11, 12, 23, 24, 25]
+    assert with_turns("tapping", "brushing") == []
+
+
+def test_a_short_clip_is_heard_whole_for_its_print():
+    listener = MadeUpListener("a" * 13)
+    hear_voices(listener)
+    assert listener.studied == 13
+
+
 def test_where_no_voice_has_half_the_whisper_nothing_is_cut_and_the_auditors_are_told():
     found = hear_voices(MadeUpListener("a" * 8 + "b" * 6 + "c" * 6))
     assert (found.flags, [doubt.reason for doubt in found.doubts]) == ((), ["second_voice"])
@@ -111,6 +127,23 @@ def test_two_or_three_people_are_compared_as_they_are():
     )
     assert pairs([one, again]) == pairs([one, again, other]) == {("a", "a2")}
     assert pairs([one, other]) == set()
+
+
+def test_short_clips_are_forgiven_their_noise_and_long_ones_are_not():
+    def two_channels(seconds):
+        space = np.load(speaker_model.SPACE)
+        one, other = np.eye(192)[:2]
+        offsets = 0.28 * np.array([one, 0.57 * one + 0.82 * other])
+        sounds = space["mean"] + offsets @ np.linalg.inv(space["projection"].astype(float))
+        return [printed(name, sound)._replace(seconds=seconds) for name, sound in zip("ab", sounds, strict=True)]
+
+    assert pairs(two_channels(30)) == {("a", "b")}
+    assert pairs(two_channels(600)) == set()
+
+
+def test_a_few_strangers_of_one_kind_of_voice_are_not_paired():
+    kind = [printed(f"k{n}", 1.4 * vector("young and soft") + vector(n)) for n in range(6)]
+    assert pairs([*kind, *(printed(f"p{n}", vector(f"p{n}")) for n in range(30))]) == set()
 
 
 def test_a_crowd_that_all_sounds_somewhat_alike_is_not_chained_together():

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from curator.rules.records import Clip
     from curator.screening.recording import ScreenedRecording
 
-VERSION = 1  # raise it with any change to the passages, the projection or the rules for a second voice
+VERSION = 2  # raise it with any change to the passages, the projection or the rules for a second voice
 MODEL_VARIABLE = "CURATOR_VOICE_MODEL"
 # 3D-Speaker's CAM++ (Apache-2.0), as exported for sherpa-onnx.
 FILE = "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"
