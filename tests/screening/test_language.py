@@ -9,6 +9,7 @@ from curator.screening.language import phrases as phrasing
 from curator.screening.language.knowledge import without_catch_alls
 from curator.screening.language.listening import listen
 from curator.screening.language.phrases import Phrase, find_phrases
+from curator.screening.language.switches import find_switches
 from tests.screening.sounds import hiss, pcm, saved
 from tests.screening.speech import ENGLISH, MORE_ENGLISH, SHARED_AUDIO, needs_recordings, whispered
 from tests.support import put_clip
@@ -49,6 +50,25 @@ def test_phrases_that_waver_are_kept_when_the_whole_stretch_sounds_right():
 
 def test_one_unsure_phrase_is_kept():
     assert heard("it " * 8 + "es " + "it " * 8, "it", sure=0.85)[:2] == ("it", [])
+
+
+def test_a_language_that_comes_back_needs_less_proof():
+    before, visit = "it " * 8 + "es " + "it " * 8, "{0} {0} {0} {0} " + "it " * 4
+    assert heard(before + visit.format("es"), "it", sure=0.85)[1] == [(40, 45), (85, 105)]
+    assert heard(before + visit.format("ja"), "it", sure=0.85)[1] == [(85, 105)]
+
+
+@pytest.mark.parametrize(("left_by_quick", "is_cut"), [(0.002, True), (0.2, False)])
+def test_both_models_weigh_in_on_a_switch(left_by_quick, is_cut):
+    def model(left):
+        return lambda phrase: {"en": left, "hi": 1 - left} if 8 <= phrase.span[0] // PHRASE < 10 else {"en": 1}
+
+    phrases = [Phrase(((at * PHRASE, (at + 1) * PHRASE),)) for at in range(20)]
+    assert [each.confirmed for each in find_switches(phrases, model(left_by_quick), model(0.04), "en")] == [is_cut]
+
+
+def test_samples_that_fall_in_switches_do_not_name_the_clip():
+    assert heard(("en " * 2 + "hi " * 2 + "en " * 2) * 4, "en")[0] == "en"
 
 
 def test_a_close_language_is_neither_a_switch_nor_a_misfiling():

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from curator.screening.language.phrases import Hear, Phrase
     from curator.screening.recording import ScreenedRecording
 
-VERSION = 1  # raise it with any change to screening/language/ or to the default models
+VERSION = 2  # raise it with any change to screening/language/ or to the default models
 MODEL_VARIABLE = "CURATOR_LANGUAGE_MODEL"
 ENOUGH_WHISPER_SECONDS = 10  # with less, voiced speech is heard too
 

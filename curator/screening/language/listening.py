@@ -15,7 +15,7 @@ from curator.screening.language.phrases import Hear, Phrase, joined, long_stretc
 from curator.screening.language.switches import Switch, find_switches
 
 LEAST_SPEECH = 2 * RATE
-SAMPLES = 4  # long stretches that settle the main language
+SAMPLES = (4, 12)  # long stretches that settle the main language: more where the first few may lie in a switch
 
 # Shares of the main language.
 PLAIN = 0.75  # by the quick model: the filed language needs no second opinion
@@ -52,7 +52,10 @@ def _main_language(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: s
     if overall[main] >= PLAIN and filed == main:
         return main, [overall[main]]
     stretches = long_stretches(phrases)
-    samples = [stretches[at] for at in sorted({len(stretches) * (2 * n + 1) // (2 * SAMPLES) for n in range(SAMPLES)})]
-    sampled = mean_shares(samples, close)
-    main = max(overall, key=lambda code: overall[code] + sampled.get(code, 0))
+    for count in SAMPLES:
+        samples = [stretches[at] for at in sorted({len(stretches) * (2 * n + 1) // (2 * count) for n in range(count)})]
+        sampled = mean_shares(samples, close)
+        main = max(overall, key=lambda code: overall[code] + sampled.get(code, 0))
+        if likeliest(sampled) == likeliest(overall):
+            break
     return main, [max(share_of(main, overall), share_of(main, close(sample))) for sample in samples]
