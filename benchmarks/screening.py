@@ -1,6 +1,6 @@
 """The proposal's purity, and screening's speed and memory: `python -m benchmarks.screening [PART]... [SEED]...`.
 
-The parts are `proposal`, `speed` and `memory`. Seeds 0 and 1 of the messy corpus were tuned on. Set
+The parts are `proposal`, `speed` and `memory`. Seeds 0 to 3 of the messy corpus were tuned on. Set
 CURATOR_VOICE_MODEL where the speaker model can't be downloaded.
 """
 
@@ -18,7 +18,7 @@ from curator.reporting import SILENT
 from curator.rules.spans import RATE
 from curator.screening.analyses import ANALYSES, voice
 
-SEEDS = (2, 3, 4)
+SEEDS = (7, 8)
 LONG_HOURS = 6
 
 
