@@ -68,6 +68,10 @@ class Project:
     def _open(self) -> ProjectFolder:
         return ProjectFolder(self.path, self._reporter)
 
+    def _clips_with_ids(self, clip_ids: Iterable[str]) -> list[Clip]:
+        with self._open().reading() as db:
+            return sorted(clips.clips_with_ids(db, clip_ids), key=lambda clip: (clip.language, clip.name, clip.id))
+
     def add(
         self,
         *sources: StrPath,
@@ -101,7 +105,7 @@ class Project:
             reporter=self._reporter,
         )
         _raise_for(report.failures, report.stopped_by)
-        return [clip for clip in self.clips() if clip.id in report.clip_ids]
+        return self._clips_with_ids(report.clip_ids)
 
     def permit(self, clips: Several, permission: Permission | None) -> list[Clip]:
         """Record that a creator agreed to the release of these clips, or with None revoke that."""
@@ -121,7 +125,7 @@ class Project:
 
         report = fetch(self._open(), languages=_several(language), limit=limit, reporter=self._reporter)
         _raise_for(report.failures, report.stopped_by)
-        return [clip for clip in self.clips() if clip.id in report.clip_ids]
+        return self._clips_with_ids(report.clip_ids)
 
     def screen(self, *, scheduler: str | None = None) -> "Screened":
         """Run the analyses that are due. The result's `skipped` names those that had no model."""
