@@ -15,9 +15,9 @@ from curator.errors import CuratorError
 from curator.people.changes import merge_people
 from curator.project import BACKUP_LOCK, ProjectFolder
 from curator.review.packets.packing import pack
-from curator.review.packets.reading import clips_in_packet
 from curator.withdrawal.stage import withdraw
 from tests.release.corpora import files_holding, manifest, put_transcripts, rows_of, untidy
+from tests.review.packets.support import clips_in_packet
 from tests.support import edit_settings, put_clip, put_voice
 from tests.withdrawal.test_withdraw import NAME, traces_in
 

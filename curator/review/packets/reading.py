@@ -30,12 +30,6 @@ def is_packet(path: Path) -> bool:
         return False
 
 
-def clips_in_packet(path: Path) -> set[str]:
-    """Return the ids of the clips whose audio a packet holds."""
-    with open_packet(path) as packet:
-        return set(packet.clips)
-
-
 @contextmanager
 def open_packet(path: Path) -> Iterator["Packet"]:
     if not is_zip(path) and not is_tar(path):

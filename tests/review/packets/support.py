@@ -3,10 +3,16 @@ import zipfile
 from pathlib import Path
 
 from curator.review.packets.assignment import packet_assignment
+from curator.review.packets.reading import open_packet
 from curator.review.session import ReviewSession
 from curator.rules.verdicts import Decision
 
 FORMAT_1 = Path(__file__).parents[1] / "format_1"
+
+
+def clips_in_packet(path):
+    with open_packet(path) as packet:
+        return set(packet.clips)
 
 
 def answer(packet, *decisions):

@@ -15,13 +15,13 @@ from curator.project import ProjectFolder
 from curator.reporting import Reporter
 from curator.review.packets.assignment import packet_assignment
 from curator.review.packets.packing import PACKET_LOCK, pack
-from curator.review.packets.reading import clips_in_packet, open_packet
+from curator.review.packets.reading import open_packet
 from curator.review.session import ReviewSession
 from curator.rules.names import digest
 from curator.rules.spans import RATE
 from curator.screening.stored import read_screening, save_screening
 from tests.review.fakes import clip_row, measured, screened_clip, start_review, untidy_clip
-from tests.review.packets.support import data_of, members_of
+from tests.review.packets.support import clips_in_packet, data_of, members_of
 from tests.support import edit_settings, judge, put_clip, put_voice
 
 

@@ -12,12 +12,12 @@ from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.packets.assignment import packet_assignment
 from curator.review.packets.packing import pack
-from curator.review.packets.reading import clips_in_packet, open_packet
+from curator.review.packets.reading import open_packet
 from curator.review.packets.returned import read_returned
 from curator.review.session import ReviewSession
 from curator.rules.verdicts import Decision
 from tests.review.fakes import screened_clip
-from tests.review.packets.support import FORMAT_1, answer, data_of, members_of
+from tests.review.packets.support import FORMAT_1, answer, clips_in_packet, data_of, members_of
 from tests.support import noise
 
 INDEX = "ben/files/packet.js"
