@@ -100,10 +100,10 @@ class Terminal:
         os.close(self.sound_log)
 
 
-def _report(name: str, seconds: list[float], target: float) -> None:
+def report_latency(name: str, seconds: list[float], target: float) -> None:
     median, high = np.percentile(seconds, [50, 95]) * 1000
     figure = f"{high:.0f} ms at the 95th percentile, median {median:.0f} ms, of {len(seconds)}"
-    report(f"review: {name}", figure, f"under {target * 1000:.0f} ms", bool(high < target * 1000))
+    report(name, figure, f"under {target * 1000:.0f} ms", bool(high < target * 1000))
 
 
 def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) -> None:
@@ -111,20 +111,20 @@ def _time_keys(project: Path, size: tuple[int, int], where: str, rounds: int) ->
     terminal.press(" ", "Paused")
     terminal.open_clip("u", "Saved")  # the first verdict of a session also backs the catalog up
     judged = [terminal.open_clip("v", "Saved") for _ in range(5 * rounds)]
-    _report(f"verdict to next clip shown and sounding, {where}", judged, 0.15)
+    report_latency(f"review: verdict to next clip shown and sounding, {where}", judged, 0.15)
     long = []
     for _ in range(rounds):
         terminal.press("r", "newest")
         terminal.press(large_project.LONG_CLIP)
         long.append(terminal.open_clip("\r", "3:00:00"))
-    _report(f"three-hour clip shown and sounding, {where}", long, 0.15)
+    report_latency(f"review: three-hour clip shown and sounding, {where}", long, 0.15)
     keys = [terminal.press(key) for key in [RIGHT, UP, "3", "3", "+", "-", "m", RIGHT, "m", "d"] * rounds]
-    _report(f"key to paint on the three-hour clip, {where}", keys, 0.05)
+    report_latency(f"review: key to paint on the three-hour clip, {where}", keys, 0.05)
     cutting = [terminal.press(key, marker, quiet=0.015) for key, marker in CUTTING * rounds]
     terminal.press(" ", "Paused")
-    _report(f"key to paint and save a change of its 180 cuts, {where}", cutting, 0.05)
+    report_latency(f"review: key to paint and save a change of its 180 cuts, {where}", cutting, 0.05)
     dialogs = [terminal.press(key) for key in ["?", "?", "l", "e", DOWN, ESCAPE, "n", "a", ESCAPE] * rounds]
-    _report(f"key to paint in dialogs, {where}", dialogs, 0.05)
+    report_latency(f"review: key to paint in dialogs, {where}", dialogs, 0.05)
     terminal.quit()
 
 
@@ -152,7 +152,7 @@ def run(project: Path, rounds: int = 5) -> None:
         terminal = Terminal(project, "b", 160, 48)
         starts.append(terminal.first_screen)
         terminal.quit()
-    _report("first screen", starts, 1)
+    report_latency("review: first screen", starts, 1)
     _time_keys(project, (80, 24), "80x24", rounds)
     _time_keys(project, (160, 48), "160x48", rounds)
 
