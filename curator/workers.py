@@ -5,9 +5,11 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from multiprocessing.process import BaseProcess
 from types import ModuleType
@@ -47,6 +49,29 @@ def local_pool(processes: int | None = None, *, fork: bool = True) -> Iterator[E
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def thread_pool(threads: int | None = None) -> Iterator[Executor]:
+    """Yield threads, by default one a core. After an error or Ctrl-C, the work that has not begun is dropped."""
+    executor = ThreadPoolExecutor(threads or core_count())
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def prefetched(items: Iterable[Item], count: int) -> Iterator[Item]:
+    """Draw `count` items now, and one more for each that is taken. This bounds the work that a generator submits."""
+    rest = iter(items)
+    drawn = deque(islice(rest, count))
+
+    def in_order() -> Iterator[Item]:
+        while drawn:
+            drawn.extend(islice(rest, 1))
+            yield drawn.popleft()
+
+    return in_order()
 
 
 class _FreshProcess(SpawnProcess):

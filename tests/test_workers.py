@@ -3,7 +3,7 @@ import time
 import pytest
 
 from curator.errors import CuratorError
-from curator.workers import each_finished, pool
+from curator.workers import each_finished, pool, prefetched
 
 
 def test_a_scheduler_that_dies_is_named(dask_cluster):
@@ -12,3 +12,11 @@ def test_a_scheduler_that_dies_is_named(dask_cluster):
         next(outcomes)
         dask_cluster.scheduler.kill()
         list(outcomes)
+
+
+def test_prefetching_keeps_the_order_and_draws_only_so_far_ahead():
+    source = iter(range(10))
+    items = prefetched(source, 3)
+    assert next(items) == 0
+    assert next(source) == 4
+    assert list(items) == [1, 2, 3, 5, 6, 7, 8, 9]

@@ -6,7 +6,8 @@ import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
-from curator.cli.intake import cookies_option, finish_batch
+from curator.cli.intake import finish_batch
+from curator.cli.options import cookies_option
 from curator.cli.terminal import TerminalReporter
 
 

@@ -1,13 +1,12 @@
 """`add`, `permit` and `clean`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from curator.cli.context import open_project
 from curator.cli.dashes import DashTolerant
-from curator.cli.options import encoding_option
+from curator.cli.options import cookies_option, encoding_option
 from curator.cli.output import print_line, print_table
 from curator.cli.terminal import TerminalReporter, fail_if_any, next_step
 from curator.text import counted
@@ -16,12 +15,6 @@ if TYPE_CHECKING:
     from curator.intake.report import Report
 
 NOTE_HELP = "Such as where the proof is kept. It is never released."
-
-cookies_option = click.option(
-    "--cookies",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Your own browser cookies, as a Netscape cookies.txt. YouTube may ban an account that is used to download.",
-)
 
 
 @click.command(cls=DashTolerant)

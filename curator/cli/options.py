@@ -1,11 +1,17 @@
 """Options that several commands share, and the rule that none loses a value by being repeated."""
 
 from collections import Counter
+from pathlib import Path
 
 import click
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The code page of a table that is not Unicode, such as cp1252 or cp932."
+)
+cookies_option = click.option(
+    "--cookies",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Your own browser cookies, as a Netscape cookies.txt. YouTube may ban an account that is used to download.",
 )
 
 

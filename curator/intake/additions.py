@@ -15,10 +15,9 @@ from curator.rules.languages import language_code
 from curator.rules.licenses import license_id
 from curator.rules.names import folded, is_blank, video_id_in
 from curator.rules.permissions import Permission, read_permission
-from curator.text import counted
+from curator.text import counted, first_few
 
 FAULTS_SHOWN = 10
-NAMES_SHOWN = 5
 
 _TEXTS = ("language", "license", "person", "creator", "title", "url")
 _GRANTED, _NOTE = "permission_granted", "permission_note"
@@ -106,8 +105,7 @@ class Gatherer:
         project = self.project
         recordings, passed_over = recordings_in(path, {project.audio, project.releases, project.cache})
         for why, names in passed_over.items():
-            listed = ", ".join(map(str, names[:NAMES_SHOWN])) + (", ..." if names[NAMES_SHOWN:] else "")
-            self.reporter.note(f"{typed}: passing over {counted(len(names), 'item')} {why}: {listed}.")
+            self.reporter.note(f"{typed}: passing over {counted(len(names), 'item')} {why}: {first_few(names)}.")
         if not recordings:
             raise CuratorError(f"There is no audio or video file in {typed}.", "Name the folder that holds them.")
         for name in recordings:

@@ -1,7 +1,6 @@
 """Download the candidates that searches found, and the working copies that were lost."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from curator.catalog import candidates
@@ -17,7 +16,7 @@ from curator.rules.consensus import State
 from curator.rules.languages import language_codes
 from curator.rules.records import Clip
 from curator.text import counted
-from curator.workers import core_count
+from curator.workers import thread_pool
 
 
 def fetch(
@@ -89,12 +88,9 @@ def _lost(project: ProjectFolder, fetched: list[Clip], reporter: Reporter) -> li
     """Return the clips whose working copy is missing or damaged, but for those that `clean` freed and still may."""
     needed = [clip for clip in fetched if not (clip.cleaned and clip.state == State.REJECTED)]
     checked = [clip for clip in needed if clip.can_be_fetched]
-    threads = ThreadPoolExecutor(core_count())
-    try:
+    with thread_pool() as threads:
         intact = reporter.track(threads.map(project.store.is_intact, checked), "Checking working copies", len(checked))
         return [clip for is_whole, clip in zip(intact, checked, strict=True) if not is_whole]
-    finally:
-        threads.shutdown(cancel_futures=True)
 
 
 def _turns(

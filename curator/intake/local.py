@@ -1,12 +1,8 @@
 """Add files from this computer, converting on every core."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from curator.audio.convert import RECIPE_VERSION, Converted, convert
 from curator.audio.headers import read_framing
@@ -23,12 +19,10 @@ from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
 from curator.reporting import Reporter
 from curator.rules.records import Clip
-from curator.workers import core_count, pool
+from curator.workers import core_count, pool, prefetched
 
 # A file is read twice, to hash and to convert it. With few files in between, the second read comes from memory.
 AHEAD_A_CORE = 4
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -53,8 +47,9 @@ def add_files(
     files = [(each, each.path) for each in additions if each.path]
     with workspace(project) as folder, pool() as executor:
         starter = _Starter(project, executor, folder, correct, partial)
-        keys = _ahead((each, path, executor.submit(_source_key, path)) for each, path in files)
-        jobs = _ahead((each, starter.try_to_start(each, path, key)) for each, path, key in keys)
+        ahead = AHEAD_A_CORE * core_count()
+        keys = prefetched(((each, path, executor.submit(_source_key, path)) for each, path in files), ahead)
+        jobs = prefetched(((each, starter.try_to_start(each, path, key)) for each, path, key in keys), ahead)
         for addition, job in reporter.track(jobs, "Adding", len(files)):
             try:
                 if isinstance(job, CuratorError):
@@ -64,21 +59,8 @@ def add_files(
                 report.fail(addition.label, error, reporter)
 
 
-def _ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """Draw a few items now, which sets them to work, and one more for each that is taken."""
-    rest = iter(items)
-    drawn = deque(islice(rest, AHEAD_A_CORE * core_count()))
-
-    def in_order() -> Iterator[Item]:
-        while drawn:
-            drawn.extend(islice(rest, 1))
-            yield drawn.popleft()
-
-    return in_order()
-
-
 def _source_key(path: Path) -> str:
-    read_framing(path)
+    read_framing(path)  # it refuses a missing, empty or special file before that is hashed
     return f"file:{sha256_of(path)}"
 
 

@@ -11,11 +11,13 @@ from curator.tables import delimited, workbooks
 from curator.tables.header import Columns, Header
 from curator.tables.limits import error_at
 from curator.tables.writing import FORMULA
+from curator.text import first_few
 
 SUFFIXES = delimited.SUFFIXES | workbooks.SUFFIXES
 COLUMNS_SHOWN = 20
 
 _MISSING = {"NA", "NaN"}  # how R and Python write an empty cell
+_CODE_FENCE = ["```"]  # ends a table that was copied from a chat or a README
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,23 +59,22 @@ def read_table(
     _check_header(path, header, columns)
     places = {name: place for name, (place,) in header.places.items()}
     headings = list(map(_cleaned, header.cells))
-    names = cache(partial(columns.describe_unread, header))
+    describe = cache(partial(columns.describe_unread, header))
     rows: list[Row] = []
     filled: set[int] = set()
     for line, typed in records:
         cells = list(map(_cleaned, typed))
-        if any(cells) and cells != headings and cells != ["```"]:
+        if any(cells) and cells not in (headings, _CODE_FENCE):
             rows.append(Row(path, line, {name: cells[place] for name, place in places.items() if place < len(cells)}))
             filled.update(place for place, cell in enumerate(cells) if cell)
             for place, cell in enumerate(cells):
                 if check_unread and cell and place not in places.values():
-                    check_unread(names(place), cell)
+                    check_unread(describe(place), cell)
     if not rows:
         raise CuratorError(f"{path} has a header but no rows.", "Check that this is the right file.")
     if unread := sorted(filled - set(places.values())):
-        named = ", ".join(columns.describe_unread(header, place) for place in unread[:COLUMNS_SHOWN])
-        more = f" and {len(unread) - COLUMNS_SHOWN} more" if unread[COLUMNS_SHOWN:] else ""
-        note(f"{path}: passing over {named}{more}. The columns that are read are {', '.join(columns.spellings)}.")
+        named = first_few(list(map(describe, unread)), COLUMNS_SHOWN)
+        note(f"{path}: passing over {named}. The columns that are read are {', '.join(columns.spellings)}.")
     return rows
 
 
