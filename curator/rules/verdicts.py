@@ -10,6 +10,8 @@ from curator.rules.spans import Span, intersect, union
 
 Rubric = Mapping[str, int]  # criterion id to version
 DRAFT = "draft"  # the origin of cuts that came back from a packet with no decision on their clip
+# Inherited by a packet's first verdict on a clip: a browser shows no cut that was made in another.
+PACKET_CUTS = "packet cuts"
 
 
 class Decision(StrEnum):
@@ -31,7 +33,7 @@ class Verdict:
     excluded: tuple[Span, ...] = ()  # all that is not approved, the proposed cuts included
     proposed: tuple[Span, ...] | None = None  # what the machine proposed to keep, if the auditor was shown that
     sampled: tuple[Span, ...] = ()  # the audition's random excerpts, whether or not they were heard
-    inherited: tuple[str, ...] = ()  # what a table row leaves to its author's earlier verdict: language, excluded
+    inherited: tuple[str, ...] = ()  # what is left to its author's earlier verdicts: language, excluded, PACKET_CUTS
     note: str = ""
     undoes: str | None = None  # the uid that an undo takes back
     revised: bool = False  # given once two had decided; the catalog sets it
@@ -96,8 +98,11 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
     languages: dict[str, str] = {}
     stated: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
     unlifted: dict[str, list[Verdict]] = {}
+    elsewhere: set[str] = set()  # the packet verdicts that were given in another browser than the later ones
     for given in sorted(arrived, key=lambda verdict: verdict.given_at):
         verdict, auditor = given, given.auditor
+        if PACKET_CUTS in given.inherited and given.audio_sha256 == audio_sha256:  # even if it is undone
+            elsewhere.update(each.uid for each in unlifted.get(auditor, ()) if each.origin == "packet")
         if given.decision is Decision.UNDO or (auditor, given.uid) in undone or given.audio_sha256 != audio_sha256:
             continue
         if "language" not in given.inherited:
@@ -109,7 +114,7 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
         elif cut := stated.get(auditor):
             excluded = tuple(union([*cut.excluded, *given.excluded]))
             verdict = replace(verdict, excluded=excluded, proposed=cut.proposed, sampled=cut.sampled, heard=cut.heard)
-        earlier = [each for each in unlifted.get(auditor, ()) if not _lifts(given, each, arrival)]
+        earlier = [each for each in unlifted.get(auditor, ()) if not _lifts(given, each, arrival, elsewhere)]
         unlifted[auditor] = [*earlier, given]
         if carried := [span for each in earlier for span in each.excluded]:
             # A proposed cut was before the author's eyes, so this verdict may restore it.
@@ -118,10 +123,10 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
         yield verdict
 
 
-def _lifts(later: Verdict, earlier: Verdict, arrival: Mapping[str, int]) -> bool:
+def _lifts(later: Verdict, earlier: Verdict, arrival: Mapping[str, int], elsewhere: set[str]) -> bool:
     """Say whether a verdict replaces the cuts of its author's earlier one. It does only where they could see them."""
     if later.from_packet:
-        return earlier.from_packet
+        return earlier.from_packet and earlier.uid not in elsewhere
     if not later.from_table:
         return arrival[earlier.uid] < arrival[later.uid]
     if "excluded" in later.inherited:

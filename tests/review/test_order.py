@@ -129,6 +129,31 @@ def test_a_packet_lifts_no_cut_that_it_did_not_show(root, clip, ben, in_table):
     assert approved(root, clip) == [(0, 4), (5, 8)]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("new_criteria", [False, True])
+def test_a_verdict_from_another_browser_lifts_no_cut_of_the_first(root, cli, clip, ben, order, new_criteria):
+    with ben.in_packet() as session:
+        cut_out(session, CUT)
+        approve(session)
+    first = ben.returned.rename(ben.returned.with_name("first.json"))
+    if new_criteria:
+        edit_settings(root, "version = 1", "version = 2")
+        judge(root, clip, "ana")
+        cli("packet", "--for", "ben", first.with_name("ben.zip"))
+    with ben.in_packet() as session:
+        approve(session)
+        session.undo()
+        cut_out(session, (7 * RATE, 8 * RATE))
+        approve(session)
+        session.revisit(clip)
+        session.set_cuts("the restoring", ())
+    for path in [first, ben.returned][::order]:
+        cli("verdicts", "import", path, "--as", "ben")
+    assert approved(root, clip) == [(0, 4), (5, 8)]
+    ben.on_screen().reset_cuts()
+    assert approved(root, clip) == [(1, 8)]
+
+
 @pytest.mark.parametrize("judged", [False, True])
 def test_keeping_the_proposal_lifts_no_cut_from_the_screen(root, clip, ben, judged):
     cut_out(session := ben.on_screen(), CUT)

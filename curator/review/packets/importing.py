@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curator import timestamps
@@ -17,7 +18,7 @@ from curator.rules.consensus import dispute_id
 from curator.rules.languages import LANGUAGE_CODE
 from curator.rules.names import digest
 from curator.rules.records import Clip
-from curator.rules.verdicts import DRAFT, Decision, Verdict
+from curator.rules.verdicts import DRAFT, PACKET_CUTS, Decision, Verdict
 
 MAX_ANSWERS_ON_A_CLIP = 1000  # each change to a judged clip gives its verdict again
 
@@ -34,7 +35,11 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
     with project.changing() as db:
-        answers: list[Answer] = [*returned.verdicts, *returned.signatures, *_drafted_cuts(db, returned)]
+        answers: list[Answer] = [
+            *_with_firsts_marked(returned.verdicts),
+            *returned.signatures,
+            *_drafted_cuts(db, returned),
+        ]
         fitting, withdrawn, failures = _sort_out(db, {each.uid: each for each in answers}.values())
         known = verdicts.known_uids(db, auditor)
         new = [each for each in fitting if each.uid not in known]
@@ -58,6 +63,12 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         older_criteria=any(each.rubric != project.settings.rubric for each in given),
         failures=tuple(failures),
     )
+
+
+def _with_firsts_marked(given: Sequence[Verdict]) -> list[Verdict]:
+    """A file holds all that its browser knows, so its first verdict on a clip was made blind to any earlier one."""
+    firsts = {each.audio_sha256: each for each in sorted(given, key=lambda each: each.given_at, reverse=True)}
+    return [replace(each, inherited=(PACKET_CUTS,)) if each is firsts[each.audio_sha256] else each for each in given]
 
 
 def _drafted_cuts(db: Transaction, returned: Returned) -> Iterator[Verdict]:
