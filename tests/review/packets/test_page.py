@@ -9,18 +9,22 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review import audition, cuts
 from curator.review.assignment import Marks
 from curator.review.packets import writing
+from curator.review.packets.assignment import packet_assignment
 from curator.review.presentation import present
+from curator.review.session import ReviewSession
 from curator.review.times import parse_spans
 from curator.rules import spans
 from curator.rules.spans import RATE
 from curator.tui.review_screen import ReviewScreen
-from tests.review.fakes import approve, clip_row, screened_clip, start_review, stored_verdicts, untidy_clip
+from tests.review.fakes import approve, clip_row, cut_out, screened_clip, start_review, stored_verdicts, untidy_clip
 from tests.review.packets.browser import Tab, chromium_path, in_seconds
 from tests.review.packets.support import answer, members_of
+from tests.review.test_cuts import PROPOSED
 from tests.support import edit_settings, judge, noise
 
 NO_SOUND = "HTMLMediaElement.prototype.play = () => Promise.reject(new Error('not allowed'))"
@@ -124,6 +128,53 @@ def test_the_terminals_keys_make_the_same_cuts(root, send):
     assert {key for key in in_the_page if len(key) == 1 and key.isalpha()} == {
         key for key in in_the_terminal if len(key) == 1 and key.isalpha()
     }
+
+
+def test_a_second_keep_that_overlaps_the_first_adds_to_it_even_after_an_undo(root, send):
+    untidy_clip(root)
+    tab, listed = send().start(), start_review(root, "ana").open.cuts
+    for typed in ("0:40-1:40", "0:50-0:55", "1:00-2:00"):
+        tab.press("k")
+        tab.enter(typed)
+        if typed == "0:50-0:55":
+            tab.press("z")
+        else:
+            listed = cuts.keep_only(listed, parse_spans(typed, 200 * RATE), 200 * RATE)
+    (draft,) = tab.save()["drafts"].values()
+    assert Marks(**draft).excluded == cuts.excluded(listed)
+    assert in_seconds(draft["excluded"]) == [[0, 40], [70, 90], [120, 200]]
+
+
+def test_any_edits_give_the_same_list_of_cuts_as_in_python(root, send):
+    screened_clip(root, "a.wav")
+    draw, calls, expected = random.Random(0), [], []
+    for _ in range(100):
+        listed = PROPOSED
+        for kind in draw.choices(["add", "keepOnly", "keepOnly", "toggle", "start", "end", "of"], k=8):
+            before, index = [asdict(cut) for cut in listed], draw.randrange(len(listed))
+            chosen = [tuple(sorted(draw.sample(range(101), 2))) for _ in range(draw.randint(1, 2))]
+            if kind == "add":
+                call, listed = [kind, before, chosen], cuts.add(listed, chosen)
+            elif kind == "keepOnly":
+                call, listed = [kind, before, chosen, 100], cuts.keep_only(listed, chosen, 100)
+            elif kind == "toggle":
+                call, listed = [kind, before, index], cuts.toggle(listed, index)
+            elif kind == "of":
+                call = [kind, cuts.excluded(listed), [asdict(cut) for cut in PROPOSED]]
+                listed = cuts.listed(call[1], PROPOSED)
+            else:
+                call = ["moveEdge", before, kind, before[index][kind], chosen[0][0]]
+                try:
+                    listed = cuts.move_edge(listed, index, kind, chosen[0][0], 100)
+                except CuratorError:
+                    continue
+            calls.append(call)
+            expected.append([asdict(cut) for cut in listed])
+            listed = listed or PROPOSED
+    edit = "([kind, cuts, first, ...rest]) => CutList[kind](cuts, kind === 'toggle' ? cuts[first] : first, ...rest)"
+    page = send().open().page
+    edited = page.evaluate(f"(calls) => JSON.stringify(JSON.parse(calls).map({edit}))", json.dumps(calls))
+    assert json.loads(edited) == expected
 
 
 def test_the_page_trims_the_audition_and_reads_times_as_python_does(root, send):
@@ -254,6 +305,46 @@ def test_work_goes_on_from_a_saved_file_in_two_tabs_and_under_new_criteria(root,
     tab.shows("#progress-text", "0 of 3")
     tab.press("s")
     tab.shows("#cuts", "0:00–0:01")
+
+
+@pytest.mark.parametrize("state", ["draft", "verdict", "reopened verdict", "verdict in both"])
+def test_cuts_from_a_saved_file_join_those_of_another_browser(root, send, tmp_path, state):
+    untidy_clip(root)
+    tab = send()
+    with packet_assignment(tab.packet, "ben") as assignment:
+        session = ReviewSession(assignment)
+        session.advance()
+        session.set_cuts("the restoring", cuts.toggle(session.open.cuts, 3))
+        cut_out(session, (100 * RATE, 110 * RATE))
+        if state != "draft":
+            approve(session)
+    if state == "reopened verdict":
+        edit_settings(root, "version = 1", "version = 2")
+        tab = send()
+    tab.start()
+    expected = [[0, 30], [70, 90], [100, 110]]
+    if state == "verdict in both":
+        tab.press("x")
+        tab.enter("3:00-end")
+        tab.press("v")
+        expected += [[150, 160], [180, 200]]
+    tab.page.locator("#load-file").set_input_files(tmp_path / "ben.verdicts.json")
+    tab.shows("#message", "are back")
+    tab.shows("#app", "0 of 1" if state in ("draft", "reopened verdict") else "All done")
+    tab.press("r", "Enter")
+    tab.shows("#cuts", "1:40–1:50")
+    tab.listen().press("v")
+    assert in_seconds(tab.save()["verdicts"][-1]["excluded"]) == expected
+
+
+def test_a_long_list_of_choices_grows_as_it_is_scrolled(root, send):
+    screened_clip(root, "a.wav")
+    tab = send().start()
+    tab.press("l")
+    rows = tab.page.locator("#choices button")
+    expect(rows).to_have_count(40)
+    rows.last.scroll_into_view_if_needed()
+    expect(rows).to_have_count(80)
 
 
 def test_marks_made_before_there_was_a_proposal_are_added_to_it(root, send, tmp_path):

@@ -1,5 +1,5 @@
 // The parts that are left out: list them, step through them and change them.
-/* global RATE, union, subtract, intersect, complement, same, clock, parseSpans, say, ask */
+/* global RATE, subtract, clock, parseSpans, say, ask, CutList */
 /* exported Cuts */
 "use strict";
 
@@ -13,19 +13,8 @@ class Cuts {
     return this.session.open;
   }
 
-  /** Each gap under the reasons that were given for cuts in it, and then the proposed cuts that were restored. */
   get list() {
-    const known = this.open.data.presentation.cuts;
-    const overlapping = ([start, end]) => known.filter((cut) => cut.start < end && start < cut.end);
-    const applied = this.open.marks.excluded.flatMap((gap) => {
-      const inside = overlapping(gap);
-      const edges = [gap[0], ...inside.slice(1).map((cut) => cut.start), gap[1]];
-      const reason = (index) => inside[index]?.reason ?? (this.open.clip.dispute ? "cut by an auditor" : "your cut");
-      return edges.slice(1).map((end, index) => ({ start: edges[index], end, reason: reason(index), applied: true }));
-    });
-    const standing = new Set(this.open.marks.excluded.flatMap(overlapping));
-    const restored = known.filter((cut) => !standing.has(cut)).map((cut) => ({ ...cut, applied: false }));
-    return [...applied, ...restored].sort((first, second) => first.start - second.start);
+    return this.open.cuts;
   }
 
   /** The cut that was stepped to, or else the one at the playhead. */
@@ -34,36 +23,29 @@ class Cuts {
     return this.list.find((cut) => cut.start <= position && position < cut.end);
   }
 
-  #set(what, excluded) {
-    const locked = this.open.data.dispute?.locked ?? [];
-    if (subtract(locked, excluded).length) say("What an auditor has cut stays cut.");
+  #set(what, cuts) {
+    const excluded = CutList.excluded(cuts);
     this.open.selection = null;
-    this.session.amend(what, { excluded: union([...excluded, ...locked]) });
+    if (subtract(this.open.data.dispute?.locked ?? [], excluded).length) say("What an auditor has cut stays cut.");
+    else this.session.amend(what, { excluded }, cuts);
     this.session.onChange();
   }
 
   cut(spans) {
-    this.#set("the cut", [...this.open.marks.excluded, ...spans]);
+    this.#set("the cut", CutList.add(this.list, spans));
   }
 
-  restore(spans) {
-    this.#set("the restoring", subtract(this.open.marks.excluded, spans));
-  }
-
-  /** A part that is wholly cut comes back beside the rest, so that keeping one part after another loses none. */
   keepOnly(spans) {
-    if (!intersect(spans, this.session.kept).length) return this.restore(spans);
-    const lost = spans.filter((span) => !intersect([span], this.session.kept).length);
-    this.#set("the cut", subtract([...this.open.marks.excluded, ...complement(spans, this.open.clip.samples)], lost));
+    this.#set("the choice of what to keep", CutList.keepOnly(this.list, spans, this.open.clip.samples));
   }
 
   reset() {
-    this.#set("the reset", this.open.data.marks.excluded);
+    this.#set("the reset", this.open.data.presentation.cuts);
   }
 
   toggle(cut = this.selected) {
     if (!cut) return say("No cut is here. Choose one in the list, or press ] for the next.");
-    this[cut.applied ? "restore" : "cut"]([[cut.start, cut.end]]);
+    this.#set(cut.applied ? "the restoring" : "the cut", CutList.toggle(this.list, cut));
   }
 
   choose(cut) {
@@ -74,7 +56,7 @@ class Cuts {
 
   step(direction) {
     const { list, selected } = this;
-    const at = this.open.chosen === null ? -1 : list.findIndex((cut) => same(cut, selected));
+    const at = this.open.chosen === null ? -1 : list.indexOf(selected);
     this.choose(list.at(at < 0 ? Math.min(direction, 0) : (at + direction) % list.length));
   }
 
@@ -100,15 +82,8 @@ class Cuts {
     this.moveEdge(open.edge, selected[open.edge], to);
   }
 
-  /** Return what is excluded once the start or the end of a gap has moved. */
-  withEdgeMoved(edge, from, to) {
-    const [{ excluded }, crossed] = [this.open.marks, [Math.min(from, to), Math.max(from, to)]];
-    const grows = edge === "start" ? to < from : to > from;
-    return grows ? [...excluded, crossed] : subtract(excluded, [crossed]);
-  }
-
   moveEdge(edge, from, to) {
-    this.#set("the moved edge", this.withEdgeMoved(edge, from, to));
+    this.#set("the moved edge", CutList.moveEdge(this.list, edge, from, to));
     this.#playEdge(edge, { start: to, end: to });
   }
 

@@ -2,6 +2,8 @@
 /* exported $, make, say, ask, choose */
 "use strict";
 
+const CHOICES_AT_ONCE = 40; // more of a long list follow as it is scrolled
+
 const $ = (id) => document.getElementById(id);
 
 function make(tag, properties, ...children) {
@@ -62,12 +64,22 @@ function choose(title, choices) {
       choice.label,
       make("span", { className: "soft" }, choice.detail),
     );
+  const list = $("choices");
+  const extend = () => list.append(...shown.slice(list.childElementCount).slice(0, CHOICES_AT_ONCE).map(button));
+  list.onscroll = () => list.scrollTop + 2 * list.clientHeight > list.scrollHeight && extend();
+  let searchable;
+  const matching = (typed) => {
+    searchable ??= choices.map((choice) => ({ choice, texts: [choice.label, choice.detail].map(plain) }));
+    return searchable
+      .filter(({ texts }) => texts.join(" ").includes(typed))
+      .sort((first, second) => second.texts.includes(typed) - first.texts.includes(typed))
+      .map(({ choice }) => choice);
+  };
   $("question-input").oninput = () => {
     const typed = plain($("question-input").value);
-    const exact = (choice) => [choice.label, choice.detail].map(plain).includes(typed);
-    shown = choices.filter((choice) => plain(`${choice.label} ${choice.detail}`).includes(typed));
-    shown.sort((first, second) => exact(second) - exact(first));
-    $("choices").replaceChildren(...shown.map(button));
+    shown = typed ? matching(typed) : choices;
+    list.replaceChildren();
+    extend();
   };
   $("question-input").oninput();
 }

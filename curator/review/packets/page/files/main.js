@@ -49,7 +49,7 @@ function bindHelp(session) {
   $("load").onclick = () => $("load-file").click();
   $("load-file").onchange = async ({ target }) => {
     const [file] = target.files;
-    const loaded = file.size < session.packet.most_bytes && store.loadFile(await file.text());
+    const loaded = file.size < session.packet.most_bytes && store.readFile(await file.text());
     target.value = "";
     $("help").close();
     say(
@@ -57,7 +57,7 @@ function bindHelp(session) {
         ? "Your saved answers are back."
         : "That is not a file that you saved for this project. Nothing was changed.",
     );
-    if (loaded) session.advance();
+    if (loaded) session.continueFrom(loaded);
   };
   if (!store.get("welcomed")) $("help").showModal();
 }

@@ -1,5 +1,5 @@
 // Which clip is open, what the auditor has marked on it, and what they can take back. Every change is stored at once.
-/* global union, subtract, complement, totalSamples, same, follow, $, make, say, ask */
+/* global union, subtract, complement, totalSamples, same, follow, $, make, say, ask, CutList, Answers */
 /* exported Session, loadData */
 "use strict";
 
@@ -23,25 +23,7 @@ class Session {
   #wanted = null;
 
   constructor(packet, store, player, onChange) {
-    Object.assign(this, { packet, store, player, onChange });
-  }
-
-  /** Map each audio hash to the auditor's last verdict or signature on it, less what they undid. */
-  #lastRecords() {
-    const { records } = this.store;
-    const undone = new Set(records.map(({ record }) => record.undoes));
-    const standing = records.filter(({ record }) => !record.undoes && !undone.has(record.uid));
-    return new Map(standing.map(({ record }) => [record.audio_sha256, record]));
-  }
-
-  /** Map each clip to its answer, if that answers what this packet asks: these criteria, or this dispute. */
-  get answers() {
-    const last = this.#lastRecords();
-    const inOrder = (rubric = {}) => Object.entries(rubric).sort();
-    const fits = (clip, record) =>
-      record &&
-      (clip.dispute ? record.dispute === clip.dispute : same(inOrder(record.rubric), inOrder(this.packet.rubric)));
-    return new Map(this.packet.clips.map((clip) => [clip, last.get(clip.sha256)]).filter((pair) => fits(...pair)));
+    Object.assign(this, { packet, store, player, onChange, answers: new Answers(packet, store) });
   }
 
   get kept() {
@@ -53,8 +35,16 @@ class Session {
     const { answers } = this;
     const ahead = this.packet.clips.filter((clip) => !this.#passed.has(clip));
     return this.show(
-      ahead.find((clip) => !answers.has(clip)) ?? ahead.find((clip) => answers.get(clip).decision === "unsure"),
+      ahead.find((clip) => !answers.get(clip)) ?? ahead.find((clip) => answers.get(clip).decision === "unsure"),
     );
+  }
+
+  /** Take up the work in a saved file. The open clip is closed first, so that its marks can't hide the file's. */
+  continueFrom(file) {
+    this.keepDraft();
+    [this.open, this.steps] = [null, []];
+    this.answers.merge(file);
+    this.advance();
   }
 
   skip() {
@@ -93,7 +83,7 @@ class Session {
   #recall() {
     const { clip, data, answer } = this.open;
     const draft = this.store.get(this.#draftName);
-    const earlier = answer ?? draft ?? (!clip.dispute && this.#lastRecords().get(clip.sha256));
+    const earlier = answer ?? draft ?? (!clip.dispute && this.answers.lastRecord(clip));
     const marks = Object.fromEntries(
       Object.entries(data.marks).map(([name, value]) => [name, earlier?.[name] ?? value]),
     );
@@ -107,8 +97,8 @@ class Session {
     return { ...marks, note: answer?.reason ?? marks.note };
   }
 
-  #mark(marks) {
-    Object.assign(this.open, { marks, since: performance.now() });
+  #mark(marks, cuts = CutList.of(marks.excluded, this.open.data.presentation.cuts)) {
+    Object.assign(this.open, { marks, cuts, since: performance.now() });
     const { plan } = this.open.data.presentation;
     this.player.replaceExcerpts(follow(plan, this.kept, this.open.clip.samples, this.packet.audition));
   }
@@ -131,24 +121,26 @@ class Session {
 
   /** Keep what was heard of a clip that is left unjudged, unless another tab has marked or judged it meanwhile. */
   keepDraft() {
-    if (!this.open || this.answers.has(this.open.clip)) return;
+    if (!this.open || this.answers.get(this.open.clip)) return;
     const { heard, seconds_taken } = this.marks;
     if (heard.length)
       this.store.set(this.#draftName, { ...(this.store.get(this.#draftName) ?? this.marks), heard, seconds_taken });
   }
 
   /** Change the language, the note, the ticks or the cuts. A verdict that stands is given again with the change. */
-  amend(what, changes) {
-    const { marks, answer } = this.open;
-    if (same({ ...marks, ...changes }, marks)) return;
+  amend(what, changes, cuts = this.open.cuts) {
+    const { clip, marks, answer } = this.open;
+    if (same({ ...marks, ...changes }, marks)) return Object.assign(this.open, { cuts });
     const [before, after] = [this.marks, { ...this.marks, ...changes }];
     const again =
-      answer?.decision && !changes.failed && this.#addVerdict(answer.decision, { ...after, failed: answer.failed });
+      answer?.decision &&
+      !changes.failed &&
+      this.answers.give(clip, answer.decision, { ...after, failed: answer.failed });
     if (!answer) this.store.set(this.#draftName, after);
     if (answer?.signer) say("Sign again to make this change count.");
-    this.steps.push({ what, clip: this.open.clip, marks: before, record: again });
+    this.steps.push({ what, clip, marks: before, cuts: this.open.cuts, record: again });
     this.open.answer = again || answer;
-    this.#mark(after);
+    this.#mark(after, cuts);
     this.onChange();
   }
 
@@ -172,7 +164,7 @@ class Session {
     }
     // Saying the same again would only make the signatures on a settled dispute lapse.
     const repeated = open.answer?.decision === decision && same(open.answer.failed, failed);
-    this.#finish(`marked ${decision}`, !repeated && this.#addVerdict(decision, { ...marks, failed }));
+    this.#finish(`marked ${decision}`, !repeated && this.answers.give(open.clip, decision, { ...marks, failed }));
   }
 
   #sign(accept) {
@@ -203,27 +195,9 @@ class Session {
       );
   }
 
-  #addVerdict(decision, marks, clip = this.open.clip, undoes = null) {
-    const [uid, given_at] = this.store.stamp();
-    const { auditor, rubric } = this.packet;
-    const record = {
-      ...marks,
-      uid,
-      given_at,
-      auditor,
-      rubric,
-      decision,
-      undoes,
-      clip_id: clip.id,
-      audio_sha256: clip.sha256,
-    };
-    this.store.add("verdicts", record);
-    return record;
-  }
-
   #finish(what, record) {
-    const { clip } = this.open;
-    this.steps.push({ what: "your answer", clip, marks: this.marks, record });
+    const { clip, cuts } = this.open;
+    this.steps.push({ what: "your answer", clip, marks: this.marks, cuts, record });
     this.store.set(this.#draftName, undefined);
     this.#passed.add(clip);
     say(`Clip ${this.packet.clips.indexOf(clip) + 1} is ${what}.`);
@@ -233,16 +207,16 @@ class Session {
   async undo() {
     const step = this.steps.pop();
     if (!step) return say("There is nothing to undo. “All clips” opens an earlier answer.");
-    const { what, clip, marks, record } = step;
+    const { what, clip, marks, cuts, record } = step;
     const sent = record?.signer && this.store.get(`record/${record.uid}`)?.saved;
-    if (record?.decision) this.#addVerdict("undo", marks, clip, record.uid);
+    if (record?.decision) this.answers.give(clip, "undo", marks, record.uid);
     else if (record && !sent) this.store.set(`record/${record.uid}`, undefined);
     this.#passed.delete(clip);
     if (this.open?.clip !== clip) await this.show(clip, marks);
     if (this.open?.clip !== clip) return;
     this.open.answer = this.answers.get(clip);
     if (!this.open.answer) this.store.set(this.#draftName, marks);
-    this.#mark(marks);
+    this.#mark(marks, cuts);
     say(sent ? "That signature is in a saved file already. Sign again to replace it." : `Undid ${what}.`);
     this.onChange();
   }

@@ -5,10 +5,12 @@
 
 class Store {
   #entries = new Map();
+  #records = null; // sorted when first asked for, since every key needs them and few change them
   failed = false;
 
   constructor(packet, onChangeElsewhere) {
     this.packet = packet;
+    this.hashes = new Set(packet.clips.map((clip) => clip.sha256));
     this.prefix = `asmr-curator/${packet.project}/${encodeURIComponent(packet.auditor)}/`;
     this.#guarded(() => Object.keys(localStorage).forEach((key) => this.#take(key, localStorage.getItem(key))));
     addEventListener("storage", ({ key, newValue }) => this.#take(key, newValue) && onChangeElsewhere());
@@ -17,6 +19,7 @@ class Store {
   #take(key, text) {
     if (!key?.startsWith(this.prefix)) return false;
     const name = key.slice(this.prefix.length);
+    if (name.startsWith("record/")) this.#records = null;
     return text ? this.#entries.set(name, JSON.parse(text)) : this.#entries.delete(name);
   }
 
@@ -43,16 +46,19 @@ class Store {
   }
 
   /** Keep a verdict or a signature. */
-  add(kind, record) {
-    this.set(`record/${record.uid}`, { kind, record, packet: this.packet.name, saved: false });
+  add(kind, record, saved = false) {
+    this.set(`record/${record.uid}`, { kind, record, packet: this.packet.name, saved });
   }
 
   /** Return the verdicts and signatures on this packet's clips, and those given in an earlier packet of its name. */
   get records() {
-    const here = new Set(this.packet.clips.map((clip) => clip.sha256));
-    const all = [...this.#entries].filter(([name]) => name.startsWith("record/")).map(([, entry]) => entry);
-    const mine = all.filter((entry) => entry.packet === this.packet.name || here.has(entry.record.audio_sha256));
-    return mine.sort((first, second) => Store.dateOf(first.record) - Store.dateOf(second.record));
+    this.#records ??= [...this.#entries]
+      .filter(([name]) => name.startsWith("record/"))
+      .filter(([, entry]) => entry.packet === this.packet.name || this.hashes.has(entry.record.audio_sha256))
+      .map(([, entry]) => [Store.dateOf(entry.record), entry])
+      .sort(([first], [second]) => first - second)
+      .map(([, entry]) => entry);
+    return this.#records;
   }
 
   static dateOf(record) {
@@ -79,26 +85,24 @@ class Store {
     const text = JSON.stringify(file, (key, value) => value?.toWellFormed?.() ?? value); // half an emoji is not text
     const href = URL.createObjectURL(new Blob([text, "\n"], { type: "application/json" }));
     make("a", { href, download: packet.returned_name }).click();
-    for (const entry of records) this.set(`record/${entry.record.uid}`, { ...entry, saved: true });
+    for (const entry of records) if (!entry.saved) this.set(`record/${entry.record.uid}`, { ...entry, saved: true });
     say(`Saved ${packet.returned_name} to your downloads. Please send that file back.`);
   }
 
-  /** Add what a saved file holds to the work in this browser, and say whether it was such a file. */
-  loadFile(text) {
+  /** Return what a saved file holds, or null if it is no such file. */
+  readFile(text) {
     let file;
     try {
       file = JSON.parse(text);
     } catch {
-      return false;
+      return null;
     }
-    if (["kind", "project", "auditor"].some((key) => file?.[key] !== this.packet.returned[key])) return false;
+    if (["kind", "project", "auditor"].some((key) => file?.[key] !== this.packet.returned[key])) return null;
     const marked = (each) => Array.isArray(each?.excluded) && each.excluded.every(Array.isArray);
-    const whole = (list = []) =>
-      Array.isArray(list) && list.every((each) => marked(each) && each.uid && Store.dateOf(each));
-    const drafts = Object.entries(file.drafts ?? {});
-    if (!whole(file.verdicts) || !whole(file.signatures) || !drafts.every(([, marks]) => marked(marks))) return false;
-    for (const kind of ["verdicts", "signatures"]) file[kind]?.forEach((record) => this.add(kind, record));
-    for (const [audio, marks] of drafts) this.set(`draft/${audio}`, this.get(`draft/${audio}`) ?? marks);
-    return true;
+    const whole = (list) => Array.isArray(list) && list.every((each) => marked(each) && each.uid && Store.dateOf(each));
+    const { verdicts = [], signatures = [] } = file;
+    const drafts = file.drafts ?? {};
+    const intact = whole(verdicts) && whole(signatures) && Object.values(drafts).every(marked);
+    return intact ? { verdicts, signatures, drafts } : null;
   }
 }

@@ -30,10 +30,11 @@ class View {
     const { open, loading, answers, store, steps } = this.session;
     if (loading) return;
     const [total, unsaved] = [this.packet.clips.length, store.unsaved];
-    const unsure = [...answers.values()].filter((answer) => answer.decision === "unsure").length;
-    const left = total - answers.size;
-    $("progress-text").textContent = `${answers.size} of ${total} done`;
-    Object.assign($("progress"), { max: total, value: answers.size });
+    const { all } = answers;
+    const unsure = all.filter((answer) => answer.decision === "unsure").length;
+    const left = total - all.length;
+    $("progress-text").textContent = `${all.length} of ${total} done`;
+    Object.assign($("progress"), { max: total, value: all.length });
     $("unsaved").textContent = unsaved ? `${unsaved} new` : "";
     $("undo").disabled = !steps.length;
     $("clip").hidden = !open;

@@ -1,5 +1,5 @@
 // A picture of some stretch of the clip. The edges of what is kept can be dragged, and so can a selection.
-/* global RATE, complement, clock, make */
+/* global RATE, complement, clock, make, CutList */
 /* exported Waveform */
 "use strict";
 
@@ -105,8 +105,8 @@ class Waveform {
   /** What is kept, as it would be if the dragged handle were let go. */
   #keptNow() {
     const { edge, from, to } = this.dragging ?? {};
-    const excluded = edge ? this.cuts.withEdgeMoved(edge, from, to) : this.session.open.marks.excluded;
-    return complement(excluded, this.session.open.clip.samples);
+    const { cuts, clip } = this.session.open;
+    return complement(CutList.excluded(edge ? CutList.moveEdge(cuts, edge, from, to) : cuts), clip.samples);
   }
 
   #drawBars(pen, width, height, colourFor) {
