@@ -1,15 +1,18 @@
 """The Python API: one class over the use cases that the command line calls too."""
 
+import inspect
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from curator import overview
 from curator.catalog import clips, people, states
 from curator.errors import CuratorError
 from curator.project import ProjectFolder, find_root
+from curator.release.leak_cache import renew_if_stale
 from curator.reporting import Failure, Reporter
 from curator.review import auditors
 from curator.rules.permissions import Permission
@@ -48,6 +51,26 @@ class _LoggingReporter(Reporter):
         _log.warning("%s", message)
 
 
+def _marking_leaks(cls: "type[Project]") -> "type[Project]":
+    """End each public call as a command ends: by marking the releases that it has shown to leak."""
+
+    def wrapped(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(self: "Project", *arguments: Any, **keywords: Any) -> Any:
+            try:
+                return method(self, *arguments, **keywords)
+            finally:
+                renew_if_stale(self.path, self._reporter)
+
+        return call
+
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
+            setattr(cls, name, wrapped(method))
+    return cls
+
+
+@_marking_leaks
 class Project:
     """A corpus project on disk. Each call reads the settings and the catalog afresh, as a command does."""
 
@@ -243,7 +266,7 @@ class Project:
         """Record that the others are this same person."""
         from curator.people.changes import merge_people
 
-        merge_people(self._open(), person, others, self._reporter)
+        merge_people(self._open(), person, others)
 
     def unmerge(self, person: str) -> None:
         """Free this person, or else everyone who was merged into them."""

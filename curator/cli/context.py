@@ -18,8 +18,11 @@ def named_folder() -> Path | None:
 
 def open_project() -> "ProjectFolder":
     from curator.project import ProjectFolder, find_root
+    from curator.release.leak_cache import renew_if_stale
 
-    return ProjectFolder(find_root(named_folder()), TerminalReporter())
+    project = ProjectFolder(find_root(named_folder()), TerminalReporter())
+    click.get_current_context().call_on_close(lambda: renew_if_stale(project.root, TerminalReporter()))
+    return project
 
 
 def language_codes(project: "ProjectFolder", typed: Iterable[str]) -> tuple[str, ...]:

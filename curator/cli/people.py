@@ -7,7 +7,7 @@ from curator.cli.dashes import DashTolerant
 from curator.cli.listen import listen
 from curator.cli.output import json_option, print_json_lines, print_table
 from curator.cli.similar import differ, similar
-from curator.cli.terminal import TerminalReporter, next_step, say
+from curator.cli.terminal import next_step, say
 from curator.text import clock, counted
 
 _SEE_THE_LIST = "`curator people list` shows everyone."
@@ -86,7 +86,7 @@ def merge(person: str, others: tuple[str, ...]) -> None:
     """Record that the others are this same person, whose id they take."""
     from curator.people.changes import merge_people
 
-    merged = merge_people(open_project(), person, others, TerminalReporter())
+    merged = merge_people(open_project(), person, others)
     say(f"They are {'now' if merged.changed else 'already'} one person, {merged.person}.")
     if len(merged.splits) > 1:
         sides = " and ".join(merged.splits)
@@ -115,6 +115,6 @@ def assign(person: str, clips: tuple[str, ...]) -> None:
     """Say who speaks in these clips. A new name makes a new person."""
     from curator.people.changes import assign_clips
 
-    person_id = assign_clips(open_project(), person, clips, TerminalReporter())
+    person_id = assign_clips(open_project(), person, clips)
     say(f"Assigned {counted(len(clips), 'clip')} to {person_id}.")
     next_step(_SEE_THE_LIST)

@@ -50,10 +50,7 @@ def add(
             add_links(project, links, correct, cookies, report, reporter)
     finally:
         if report.results[IntakeResult.UPDATED]:
-            from curator.release.leaks import mark_leaks
-
             project.back_up()
-            mark_leaks(project, reporter)  # a clip may be someone else's now
     _point_out_obstacles(project, report.clip_ids, reporter)
     return report
 

@@ -1,14 +1,11 @@
 """Say who is who: add, name, merge and unmerge people, and assign clips to them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from curator.catalog import Transaction, clips, people
+from curator.catalog import clips, people
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
-from curator.release.leaks import mark_leaks
-from curator.reporting import SILENT, Reporter
 
 
 @dataclass(frozen=True)
@@ -30,8 +27,8 @@ def rename_person(project: ProjectFolder, person: str, name: str) -> str:
     return person_id
 
 
-def merge_people(project: ProjectFolder, person: str, others: Sequence[str], reporter: Reporter = SILENT) -> Merged:
-    with _regrouping(project, reporter) as db:
+def merge_people(project: ProjectFolder, person: str, others: Sequence[str]) -> Merged:
+    with project.changing() as db:
         ids = [people.find_person(db, each) for each in (person, *others)]
         changed = len({people.merged_id(db, each) for each in ids}) > 1
         kept = people.merge(db, *ids)
@@ -40,24 +37,16 @@ def merge_people(project: ProjectFolder, person: str, others: Sequence[str], rep
 
 def unmerge_person(project: ProjectFolder, person: str) -> list[str]:
     """Free this person, or else all who were merged into them, and return the ids that are in use again."""
-    with _regrouping(project) as db:
+    with project.changing() as db:
         if freed := people.unmerge(db, people.find_person(db, person)):
             return freed
         raise CuratorError(f"`{person}` is not merged with anyone.", "`curator people list` shows everyone.")
 
 
-def assign_clips(project: ProjectFolder, person: str, typed_clips: Sequence[str], reporter: Reporter = SILENT) -> str:
+def assign_clips(project: ProjectFolder, person: str, typed_clips: Sequence[str]) -> str:
     """Say who speaks in these clips, and return their id. A new name makes a new person."""
-    with _regrouping(project, reporter) as db:
+    with project.changing() as db:
         person_id = people.known_or_new_person(db, person)
         for typed in typed_clips:
             clips.update_clip(db, clips.find_clip(db, typed), person_id=person_id)
     return person_id
-
-
-@contextmanager
-def _regrouping(project: ProjectFolder, reporter: Reporter = SILENT) -> Iterator[Transaction]:
-    """Change who is who, and then mark the releases that this shows to leak."""
-    with project.changing() as db:
-        yield db
-    mark_leaks(project, reporter)

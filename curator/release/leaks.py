@@ -12,13 +12,12 @@ from curator.release import layout, leak_cache, scores
 from curator.release.schema import Entry, Record
 from curator.release.selection.corpus import Corpus, read_corpus
 from curator.release.splits.groups import Group, by_member
-from curator.reporting import SILENT, Reporter
 
 Place = tuple[str | None, str]  # a person before merges, and a split that holds their voice
 
 
-def mark_leaks(project: ProjectFolder, reporter: Reporter = SILENT) -> dict[str, list[str]]:
-    """Call this after any change of who is who. It returns the leaks by version, and renews the releases' marks."""
+def mark_leaks(project: ProjectFolder) -> dict[str, list[str]]:
+    """Renew the releases' marks, and return the leaks of each version that has any."""
     # While this transaction is open no change can commit, so the last marks written are the newest.
     with project.in_turn("leaks"), project.reading() as db:
         leaks, remembered = find_leaks(db), {}
@@ -30,10 +29,8 @@ def mark_leaks(project: ProjectFolder, reporter: Reporter = SILENT) -> dict[str,
                 if record.version in leaks:
                     scores.write_marks(folder, record, leaks[record.version])
                     remembered[leak_cache.key_of(record)] = leaks[record.version]
-        leak_cache.remember(project.root, remembered)
-    if leaking := {version: found for version, found in leaks.items() if found}:
-        reporter.note(f"A voice is in two splits of release {' and '.join(leaking)}, so `verify` fails there.")
-    return leaking
+        leak_cache.remember(project.root, remembered, leaks)
+    return {version: found for version, found in leaks.items() if found}
 
 
 def find_leaks(db: Transaction) -> dict[str, list[str]]:
