@@ -190,7 +190,7 @@ class History(Stored):
     agreement: list[AgreementRow]
     listening: ListeningTotals
     changes: VersionChanges | None
-    alike_apart: int = 0  # unsettled pairs of similar voices that earlier releases had put in different splits
+    alike_apart: int = 0  # pairs of similar voices in different splits, which only earlier exports let through
 
 
 class Author(Stored):

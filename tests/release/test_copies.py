@@ -37,6 +37,30 @@ def test_a_rejection_keeps_its_sound_out_of_every_clip_once_two_have_decided(scr
     assert (f"an auditor rejected the same sound in a copy: see {twin}" in printed) != ships
 
 
+@pytest.mark.parametrize(
+    ("reason", "note", "ships"),
+    [("Duplicate", "same as original.wav", True), ("duplicate", "and a man talks", False), ("clean", "copy", False)],
+)
+def test_a_rejection_as_a_duplicate_takes_only_its_cuts_from_the_original(screened, cli, reason, note, ships):
+    accept(screened, "original.wav", "en", "Una", SOUND)
+    twin = put_clip(screened, "twin.wav", "en", "Someone Else", SOUND, key="url:twin")
+    judge(screened, twin, "ana", "invalid", note="duplicate", excluded=in_samples((0, 5)))
+    (screened / "bea.csv").write_text(f"clip,verdict,reason,note\n{twin},invalid,{reason},{note}\n")
+    cli("verdicts", "import", screened / "bea.csv", "--as", "bea")
+    assert shipped(cli, screened, "original.wav", "twin.wav")[1:] == ([(5, 20)] * ships, [])
+
+
+def test_the_reason_of_an_adjudication_counts_too(screened, cli):
+    accept(screened, "original.wav", "en", "Una", SOUND)
+    twin = put_clip(screened, "twin.wav", "en", "Someone Else", SOUND, key="url:twin")
+    judge(screened, twin, "ana", "invalid", note="duplicate")
+    judge(screened, twin, "bea")
+    for reason, ships in (("music", False), ("duplicate", True)):
+        for auditor in ("ana", "bea"):
+            cli("adjudicate", twin, "--as", auditor, "--reject", "--reason", reason)
+        assert ("original.wav" not in cli("export", "1.0", "--dry-run").out) == ships
+
+
 def test_a_cut_that_was_only_proposed_in_a_copy_takes_nothing_from_the_original(screened, cli):
     untidy(screened, "original.wav", "Una", 20, [], SOUND, source={"published_at": "2024-01-01"})
     own = in_samples((0, 5), (10, 12))

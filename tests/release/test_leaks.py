@@ -3,7 +3,9 @@ import shutil
 import subprocess
 
 import numpy as np
+import pytest
 
+from curator import Project
 from curator.people.changes import merge_people
 from curator.project import ProjectFolder
 from curator.release.verify import check_files
@@ -116,12 +118,30 @@ def test_doctor_names_a_release_that_leaks(release, cli):
     assert "Release 1.0: One voice is in more than one split" in cli("doctor").out
 
 
-def test_a_copy_that_screening_finds_later_fails_verify_at_once(release, root, cli):
+@pytest.mark.parametrize("by_api", [False, True])
+def test_a_copy_that_screening_finds_later_marks_the_release_at_once(release, root, cli, curator, tmp_path, by_api):
     trained, tested = someone_in(release, "train"), someone_in(release, "test")
     cli("verify", release)
     put_clip(root, "found.wav", "en", trained["person"], samples_of(root / "audio" / f"{tested['clip']}.wav") // 2)
-    cli("screen")
-    assert "One voice is in more than one split" in cli("verify", release, status=1).out
+    if by_api:
+        Project(root).screen()
+    else:
+        assert "two splits of release 1.0" in cli("screen").err
+    moved = shutil.copytree(release, tmp_path / "moved")
+    assert "One voice is in more than one split" in curator("verify", moved, status=1).out
+    assert "two splits" not in cli("people", "add", "Someone New").err
+
+
+def test_a_verdict_that_lets_in_someone_who_joins_two_splits_marks_the_release(release, root, cli):
+    for split in ("train", "test"):
+        sound = samples_of(root / "audio" / f"{someone_in(release, split)['clip']}.wav")
+        clip = put_clip(root, f"{split}.wav", "en", "Compiler", sound, key=f"url:{split}")
+    judge(root, clip, "ana")
+    cli("status")
+    assert not (release / "scores/TAINTED.md").exists()
+    (root / "bea.csv").write_text(f"clip,verdict\n{clip},valid\n")
+    cli("verdicts", "import", root / "bea.csv", "--as", "bea")
+    assert (release / "scores/TAINTED.md").exists()
 
 
 def test_a_merge_during_export_stops_it_and_ties_nobody(screened, released_template, cli, monkeypatch):
@@ -162,16 +182,22 @@ def test_people_who_sound_alike_share_a_split_until_they_are_told_apart(screened
     assert manifest(release) == manifest(usual)
 
 
-def test_a_new_voice_that_sounds_like_people_in_two_splits_waits(release, root, cli):
+def test_similar_voices_that_were_released_apart_do_not_ship_apart_again(release, root, cli):
     pair = [someone_in(release, split) for split in ("train", "test")]
     new = accept(root, "new.wav", "en", "New")
     cli("screen")
     give_voices(root, manifest(release), [new, *(row["clip"] for row in pair)])
+    assert "so first settle the pairs" in cli("export", "1.1", status=1).err
+
+    accept(root, "other.wav", "en", "Other")
     done = cli("export", "1.1")
     assert "(new.wav): its speaker sounds like people in two splits" in done.out
-    assert "earlier releases have put them in different splits" in done.err
-    assert manifest(release.with_name("1.1")) == manifest(release)
-    assert "The splits may leak" in (release.with_name("1.1") / "DATASHEET.md").read_text("utf-8")
+    assert f"({pair[1]['name']}): its speaker sounds like someone in another split" in done.out
+    shipped = {row["clip"] for row in manifest(release.with_name("1.1"))}
+    assert pair[0]["clip"] in shipped and not shipped & {new, pair[1]["clip"]}
+
+    cli("people", "differ", *(row["person"] for row in pair))
+    assert pair[1]["name"] not in cli("export", "1.2", "--dry-run").out
 
 
 def test_a_merge_fails_a_release_that_a_restored_catalog_does_not_know(screened, cli, tmp_path):

@@ -94,7 +94,6 @@ def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed
         similar = [tuple(world.chance.choices(people, k=2)) for _ in range(world.chance.randrange(3))]
         plan = plan_of(corpus, settings, settle, similar)
         assert plan == plan_of(corpus, settings, settle, similar)
-        known = {person for group in groups if group.sides for person in group.people}
         world.settled |= plan.settlements
 
         sides, heard = defaultdict(set), defaultdict(list)
@@ -112,9 +111,7 @@ def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed
         for overlap in corpus.overlaps:
             assert len(sides[corpus.clips[overlap.clip].person] | sides[corpus.clips[overlap.other].person]) <= 1
         for pair in similar:
-            apart = len(sides[pair[0]] | sides[pair[1]]) > 1
-            assert apart == (pair in plan.alike_apart)
-            assert not apart or known.issuperset(pair), "a new voice was put across from its like"
+            assert len(sides[pair[0]] | sides[pair[1]]) <= 1, "a voice was put across from its like"
         assert all(len(each) <= 1 for each in sides.values())
         for cut in corpus.accepted:
             listed = sum(part.samples for part in plan.left_out if part.clip == cut.id)

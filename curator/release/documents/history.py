@@ -53,7 +53,6 @@ def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: 
         agreement=[AgreementRow(of=subject, **asdict(each)) for subject, each in figures.items() if each.clips],
         listening=ListeningTotals(**asdict(listening_of(project, layout.by_clip(entries)))),
         changes=changes,
-        alike_apart=len(draft.plan.alike_apart),
     )
 
 

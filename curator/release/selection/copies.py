@@ -1,17 +1,21 @@
 """Ship each recording once, and let nothing that an auditor refused in one clip ship through another."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from curator.release.selection.trimming import Reason, Selection
 from curator.rules import spans
+from curator.rules.consensus import Signature
 from curator.rules.copies import Overlap
+from curator.rules.names import folded
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Decision, Verdict
 
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
+_DUPLICATE = re.compile(r"(an? )?(duplicate|dupe?|copy|re-?upload)( of \S+)?|same as \S+")
 
 
 class RefusedSound(NamedTuple):
@@ -32,14 +36,27 @@ def cut_as_proposed(clip: Clip, verdicts: Iterable[Verdict]) -> list[Span]:
     return spans.subtract(proposed_cuts, own)
 
 
-def refusal_in(clip: Clip, verdicts: Collection[Verdict]) -> RefusedSound:
+def says_only_duplicate(reason: str) -> bool:
+    """Any other word may be about the sound. A table's `reason` and `note` come joined by a semicolon."""
+    return all(_DUPLICATE.fullmatch(part.strip(" .")) for part in folded(reason).split(";"))
+
+
+def _rejects_sound(clip: Clip, verdicts: Iterable[Verdict], signatures: Iterable[Signature]) -> bool:
+    invalid = [verdict for verdict in verdicts if verdict.decision is Decision.INVALID]
+    last = {signature.signer: signature for signature in signatures if clip.adjudicated}
+    reasons = [*(each.note for each in invalid), *(each.reason for each in last.values() if not each.accept)]
+    return any(verdict.failed for verdict in invalid) or not all(map(says_only_duplicate, reasons))
+
+
+def refusal_in(clip: Clip, verdicts: Collection[Verdict], signatures: Iterable[Signature] = ()) -> RefusedSound:
     """Say what people refused of a clip that two have decided, whether it is accepted, rejected or disputed.
 
     A cut that was only proposed is no refusal: another voice or language in one clip can be the main one in the next.
+    Nor is a rejection for being a duplicate, which says nothing against the sound.
     """
     if clip.approved:
         excluded = spans.complement(clip.approved, clip.samples)
-    elif clip.adjudicated or any(verdict.decision is Decision.INVALID for verdict in verdicts):
+    elif _rejects_sound(clip, verdicts, signatures):
         return RefusedSound(Reason.REJECTED_IN_COPY, [(0, clip.samples)])
     else:
         excluded = [span for verdict in verdicts for span in verdict.excluded]

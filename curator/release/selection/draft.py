@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curator.catalog import Transaction, funnel, people, releases, tombstones
 from curator.catalog.releases import LicenseCheck
-from curator.catalog.states import Chains, standing_verdicts
+from curator.catalog.states import Chains, signatures_on, standing_verdicts
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.release.leaks import mark_leaks
@@ -57,14 +57,17 @@ def draft_release(
         corpus, decided, evidence = read_corpus(db), _decided(db), releases.supporting_evidence(db)
         similar, unscreened = [pair.people for pair in similar_pairs(db)], stage.unscreened(db)
         withdrawn = {clip.id for clip in corpus.accepted if tombstones.is_withdrawn(db, clip.id)}
+        copied = {clip for overlap in corpus.overlaps for clip in (overlap.clip, overlap.other)} & decided.keys()
+        refusals = {
+            clip: refusal_in(corpus.clips[clip], latest(decided[clip]).values(), signatures_on(db, clip))
+            for clip in copied
+        }
     gated = [gate.through_gate(clip, project.settings, without, withdrawn) for clip in corpus.accepted]
     faults = gate.unusable(project.store, [each.clip for each in gated if each.kept], unscreened, reporter)
     failures = [Failure(corpus.clips[clip].name, str(error)) for clip, error in faults.items()]
     for failure in failures:
         reporter.failure(*failure)
     gated = [it.emptied(Reason.DAMAGED, faults[it.clip.id].message) if it.clip.id in faults else it for it in gated]
-    copied = {clip for overlap in corpus.overlaps for clip in (overlap.clip, overlap.other)} & decided.keys()
-    refusals = {clip: refusal_in(corpus.clips[clip], latest(decided[clip]).values()) for clip in copied}
     plan = make_plan(corpus, gated, refusals, similar, project.settings.release, sides)
 
     if stale := set(unchecked.clip_ids) & {placed.clip.id for placed in plan.placed}:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from curator.release.selection.draft import Draft
+from curator.release.selection.plan import SETTLE_PAIRS
+from curator.release.selection.trimming import Reason
 from curator.rules import spans
 from curator.rules.consensus import State
 from curator.rules.licenses import license_terms
@@ -16,11 +18,13 @@ def notices(draft: Draft, settings: Settings) -> Iterator[str]:
     yield from _unaccepted(draft, settings.review.min_seconds)
     if draft.absent_languages and draft.plan.placed:
         yield f"Not in this release, having no accepted clip that may ship: {', '.join(draft.absent_languages)}."
-    for first, second in draft.plan.alike_apart:
+    if waiting := {draft.corpus.clips[it.clip].person for it in draft.plan.left_out if it.detail == SETTLE_PAIRS}:
         yield (
-            f"{first} and {second} sound alike, and earlier releases have put them in different splits. "
-            "Hear them with `curator people listen`; until that is settled, the datasheet warns of a leak."
+            f"Left out for sounding like someone in another split: {counted(len(waiting), 'person', 'people')}. "
+            "`curator people similar` lists the pairs, and `curator people listen` settles them."
         )
+    if any(part.reason is Reason.REJECTED_IN_COPY for part in draft.plan.left_out):
+        yield "If a copy was rejected only for being one, give `duplicate` as the whole reason, and its original ships."
     shipping = [placed.clip for placed in draft.plan.placed]
     unnamed = [it.name for it in shipping if license_terms(it.license or "").startswith("CC-BY") and not it.creator]
     if unnamed:

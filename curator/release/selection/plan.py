@@ -11,7 +11,7 @@ from curator.release.selection.copies import RefusedSound, ship_copies_once
 from curator.release.selection.corpus import Corpus
 from curator.release.selection.trimming import LeftOut, Reason, Selection
 from curator.release.splits import assignment, settling
-from curator.release.splits.similar import join_similar
+from curator.release.splits.similar import held_back, join_similar
 from curator.rules.languages import language_name
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span, total_samples
@@ -19,6 +19,7 @@ from curator.settings import ReleaseSettings
 from curator.text import counted
 
 Pair = tuple[str, str]
+SETTLE_PAIRS = "settle the pairs that `curator people similar` lists"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Plan:
     placed: list[Placed]
     selections: list[Selection]  # of every accepted clip, placed or not
     settlements: dict[str, str]  # newly settled members, to their side
-    alike_apart: list[Pair]  # people who sound alike, but whom earlier releases have put in different splits
 
     @property
     def left_out(self) -> list[LeftOut]:
@@ -61,20 +61,20 @@ def make_plan(
     sides_now = {clip.id: fixed.get(group_of[clip.person]) for clip in corpus.clips.values() if clip.person}
     stranded = {clip for clip, split in corpus.released.items() if sides_now.get(clip, split) != split}
 
-    alike = list(filter(corpus.taking_part().issuperset, similar))
-    joined = join_similar([(group_of[first], group_of[second]) for first, second in alike], fixed)
-    torn = {person for person, group in group_of.items() if group in joined.torn}
+    alike = [(group_of[one], group_of[other]) for one, other in filter(corpus.taking_part().issuperset, similar)]
+    joined = join_similar(alike, fixed)
+    shipping = {group_of[each.clip.person] for each in gated if each.kept and each.clip.id not in stranded}
+    waiting = dict.fromkeys(joined.torn, Reason.SIMILAR_VOICES)
+    waiting |= dict.fromkeys(held_back([*filter(shipping.issuperset, alike)], fixed), Reason.SIMILAR_APART)
+    why = {person: waiting[group] for person, group in group_of.items() if group in waiting}
     group_of = {person: joined.leaders.get(group, group) for person, group in group_of.items()}
     fixed = {joined.leaders.get(group, group): side for group, side in fixed.items()}
 
-    advice = "settle the pairs that `curator people similar` lists"
-    selections = [each.emptied(Reason.SIMILAR_VOICES, advice) if each.clip.person in torn else each for each in gated]
+    selections = [it.emptied(why[it.clip.person], SETTLE_PAIRS) if it.clip.person in why else it for it in gated]
     selections = _capped(ship_copies_once(selections, corpus.overlaps, refusals, stranded), settings)
     selections = sorted(map(trimming.drop_slivers, selections), key=lambda each: each.clip.id)
     placed = _place([each for each in selections if each.kept], group_of, fixed, settings)
-    split_of = {each.clip.person: each.split for each in placed}
-    apart = [pair for pair in alike if len({split_of[person] for person in pair if person in split_of}) > 1]
-    return Plan(placed, selections, settlements, apart)
+    return Plan(placed, selections, settlements)
 
 
 def _capped(selections: list[Selection], settings: ReleaseSettings) -> list[Selection]:
@@ -124,7 +124,9 @@ def refuse_incomplete(plan: Plan) -> None:
             faults[language] = fault + "."
     if faults:
         options = " ".join(f"--without {language}" for language in faults)
+        hint = f"Have clips of more people accepted, or export the rest with `{options}`."
+        if any(part.detail == SETTLE_PAIRS for part in plan.left_out):
+            hint = f"People who sound alike were left out, so first {SETTLE_PAIRS}. {hint}"
         raise CuratorError(
-            "\n".join(["Each language needs 3 people, one each for train, dev and test.", *faults.values()]),
-            f"Have clips of more people accepted, or export the rest with `{options}`.",
+            "\n".join(["Each language needs 3 people, one each for train, dev and test.", *faults.values()]), hint
         )

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     DAMAGED = "its working copy can't be used"
     OTHER_SIDE = "released in another split before its person was settled"
     SIMILAR_VOICES = "its speaker sounds like people in two splits"
+    SIMILAR_APART = "its speaker sounds like someone in another split"
     REJECTED_IN_COPY = "an auditor rejected the same sound in a copy"
     EXCLUDED_IN_COPY = "an auditor excluded the same sound in a copy"
     COPY = "a copy of sound in another clip"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from curator.release.schema import SPLITS
 from curator.release.splits.groups import join
 
 
@@ -27,3 +28,13 @@ def join_similar(pairs: Collection[tuple[str, str]], fixed: Mapping[str, str]) -
 
     leaders = join(pair for pair in pairs if len(sides(pair[0]) | sides(pair[1])) < 2)
     return Joined(leaders, {group for pair in pairs for group in pair if len(sides(group)) > 1})
+
+
+def held_back(pairs: Collection[tuple[str, str]], fixed: Mapping[str, str]) -> set[str]:
+    """Of each pair that earlier releases have parted, name the group that is scored, or else the one in `test`.
+
+    Leaving that one out also protects the scores of models that learned from an earlier release.
+    """
+    parted = (pair for pair in pairs if fixed.keys() >= set(pair) and fixed[pair[0]] != fixed[pair[1]])
+    order: dict[str, int] = {split: place for place, split in enumerate(SPLITS)}
+    return {max(pair, key=lambda group: order[fixed[group]]) for pair in parted}
