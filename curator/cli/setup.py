@@ -1,7 +1,6 @@
 """`init` and `doctor`."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -32,47 +31,16 @@ def doctor() -> None:
 
     A `note` limits one feature. A `FAULT` stops the work, and makes the exit status 1.
     """
-    from curator.cli import checkup
-    from curator.project import NoProject, ProjectFolder, find_root
+    from curator.checkup import Mark, examine
 
-    marks = [
-        _check("ffmpeg", checkup.ffmpeg),
-        _check("espeak-ng", checkup.espeak, "note"),
-        _check("sound", checkup.sound, "note"),
-        _check("yt-dlp", checkup.yt_dlp, "note"),
-        _check("voices", checkup.voice_model, "note"),
-        _check("languages", checkup.language_models, "note"),
-    ]
-    project = None
-    try:
-        project = ProjectFolder(find_root(named_folder()), TerminalReporter())
-    except CuratorError as error:
-        is_outside = isinstance(error, NoProject) and not named_folder()
-        marks.append(_show("note" if is_outside else "FAULT", "project", error.message, error.hint))
-    else:
-        marks += [
-            _show("ok", "settings", counted(len(project.settings.languages), "language")),
-            _check("catalog", lambda: checkup.catalog(project)),
-            _check("audio", lambda: checkup.working_copies(project)),
-            _check("releases", lambda: checkup.releases(project), "note"),
-            _check("folder", lambda: checkup.writable(project)),
-            _check("disk", lambda: checkup.disk(project), "note"),
-            _check("YouTube", lambda: checkup.youtube(project), "note"),
-            _check("API key", lambda: checkup.api_key(project), "note"),
-        ]
-    if "FAULT" in marks:
-        raise CuratorError(f"Found {counted(marks.count('FAULT'), 'fault')}.", "Mend them as shown above.")
-    next_step("`curator status` shows where the project stands." if project else "`curator init DIR` makes a project.")
-
-
-def _check(name: str, check: Callable[[], str], mark_if_bad: str = "FAULT") -> str:
-    try:
-        return _show("ok", name, check())
-    except CuratorError as error:
-        return _show(mark_if_bad, name, error.message, error.hint)
-
-
-def _show(mark: str, name: str, finding: str, remedy: str = "") -> str:
-    for number, line in enumerate([*finding.splitlines(), *pasteable(remedy).splitlines()]):
-        print_line(f"{'' if number else f'{mark:6}{name}':17}{line}")
-    return mark
+    faults, has_project = 0, True
+    for mark, name, text, remedy in examine(named_folder(), TerminalReporter()):
+        for number, line in enumerate([*text.splitlines(), *pasteable(remedy).splitlines()]):
+            print_line(f"{'' if number else f'{mark:6}{name}':17}{line}")
+        faults += mark is Mark.FAULT
+        has_project &= name != "project"
+    if faults:
+        raise CuratorError(f"Found {counted(faults, 'fault')}.", "Mend them as shown above.")
+    if has_project:
+        return next_step("`curator status` shows where the project stands.")
+    return next_step("`curator init DIR` makes a project.")

@@ -5,9 +5,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
+from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from curator.audio import wav
 from curator.audio.check import check_ffmpeg
@@ -16,8 +19,8 @@ from curator.catalog.engine import damaged
 from curator.catalog.integrity import is_intact
 from curator.catalog.releases import recorded_releases
 from curator.errors import CuratorError
-from curator.project import ProjectFolder
-from curator.reporting import SILENT
+from curator.project import NoProject, ProjectFolder, find_root
+from curator.reporting import SILENT, Reporter
 from curator.text import counted
 from curator.youtube.checks import check_key
 from curator.youtube.failures import UPGRADE
@@ -25,6 +28,50 @@ from curator.youtube.key import KEY_VARIABLE
 
 YT_DLP_FRESH_DAYS = 90  # yt-dlp itself warns from this age
 LOW_DISK_BYTES = 2 * 10**9  # about 17 hours of working copies
+
+
+class Mark(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # it limits one feature
+    FAULT = "FAULT"  # it stops the work
+
+
+class Finding(NamedTuple):
+    mark: Mark
+    name: str
+    text: str
+    remedy: str = ""
+
+
+def examine(folder: Path | None, reporter: Reporter = SILENT) -> Iterator[Finding]:
+    """Check the set-up, then the named or nearest project. Only one that can't be opened gives a `project` finding."""
+    yield _check("ffmpeg", ffmpeg)
+    yield _check("espeak-ng", espeak, Mark.NOTE)
+    yield _check("sound", sound, Mark.NOTE)
+    yield _check("yt-dlp", yt_dlp, Mark.NOTE)
+    yield _check("voices", voice_model, Mark.NOTE)
+    yield _check("languages", language_models, Mark.NOTE)
+    try:
+        project = ProjectFolder(find_root(folder), reporter)
+    except CuratorError as error:
+        is_outside = isinstance(error, NoProject) and not folder
+        yield Finding(Mark.NOTE if is_outside else Mark.FAULT, "project", error.message, error.hint)
+        return
+    yield Finding(Mark.OK, "settings", counted(len(project.settings.languages), "language"))
+    yield _check("catalog", lambda: catalog(project))
+    yield _check("audio", lambda: working_copies(project))
+    yield _check("releases", lambda: releases(project), Mark.NOTE)
+    yield _check("folder", lambda: writable(project))
+    yield _check("disk", lambda: disk(project), Mark.NOTE)
+    yield _check("YouTube", lambda: youtube(project), Mark.NOTE)
+    yield _check("API key", lambda: api_key(project), Mark.NOTE)
+
+
+def _check(name: str, check: Callable[[], str], mark_if_bad: Mark = Mark.FAULT) -> Finding:
+    try:
+        return Finding(Mark.OK, name, check())
+    except CuratorError as error:
+        return Finding(mark_if_bad, name, error.message, error.hint)
 
 
 def _installed(program: str) -> str:
