@@ -61,7 +61,7 @@ def _show(found: "Preview") -> None:
         ),
         *(f"the channel {channel}, from which nothing will be taken again" for channel in sorted(catalog.channels)),
         *(f"their audio and rows in {release}, whose scores will be marked" for release in disk.releases),
-        *(f"the archive {path}; to keep the rest of its release, unpack it here first" for path in disk.archives),
+        *(f"the archive {path}, whose release is here unpacked too" for path in disk.archives),
         *(f"the file {path}" for path in disk.files),
         *(f"their rows in {backup}" for backup in disk.backups if not backup.name.startswith("automatic-")),
         "their rows in the catalog and its automatic backups, voice prints and transcripts among them",

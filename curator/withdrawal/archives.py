@@ -8,7 +8,8 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -16,6 +17,8 @@ from typing import IO, Any, NamedTuple
 
 from curator.errors import CuratorError
 from curator.release import layout
+from curator.release.leak_cache import key_of
+from curator.release.schema import Record
 from curator.review.packets.archive import is_tar, is_zip
 from curator.review.packets.contents import INDEX
 
@@ -36,13 +39,15 @@ class Sought(NamedTuple):
     is_clip: Callable[[str], bool]  # by its id
     is_recording: Callable[[str], bool]  # by its SHA-256
     suffixes: Collection[str]  # of the files that may be recordings
+    unpacked: Mapping[Path, str]  # the releases in the project, each with its `key_of`
 
 
 class Holding(Enum):
     """What an archive with one of the clips is."""
 
     PACKET = auto()
-    RELEASES = auto()
+    RELEASES = auto()  # which are in the project unpacked too
+    ONLY_COPY = auto()  # of a release, or of part of one
     MIXED = auto()
 
 
@@ -54,10 +59,12 @@ def clip_named_by(file_name: str) -> str | None:
 
 def search_archive(path: Path, sought: Sought) -> Holding | None:
     """Say what the file is, if it is an archive that holds what is sought."""
-    names, found = [], False
+    names, records, found = [], {}, False
     try:
         for name, opener in _members(path):
             names.append(name)
+            if name.name == layout.RECORD:
+                records[name.parent] = _release_key(opener)
             found = found or _is_sought(name, opener, sought)
     except _FAULTS as error:
         with path.open("rb") as stream:  # the members' names are still there in one that was cut short
@@ -67,7 +74,7 @@ def search_archive(path: Path, sought: Sought) -> Holding | None:
             return Holding.PACKET if not names and b"files/clips/" in stream.read(_MIB) else Holding.MIXED
     if not found and (nested := [name for name in names if name.name.lower().endswith(_NESTED)]):
         raise CuratorError(f"It holds another archive, {nested[0]}. Unpack it here and run this again.")
-    return _kind(names) if found else None
+    return _kind(names, records, sought) if found else None
 
 
 def _members(path: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
@@ -109,10 +116,29 @@ def _names_a_clip(stream: IO[bytes], sought: Sought) -> bool:
     return False
 
 
-def _kind(names: list[PurePosixPath]) -> Holding:
-    names = [name for name in names if "__MACOSX" not in name.parts and not layout.LITTER.fullmatch(name.name)]
-    for kind, indexes in (Holding.PACKET, PACKET_INDEXES), (Holding.RELEASES, [layout.RECORD]):
-        roots = {name.parents[index.count("/")] for name in names for index in indexes if name.match(index)}
-        if all(roots.intersection(name.parents) for name in names):
-            return kind
-    return Holding.MIXED
+def _release_key(opener: Opener) -> str | None:
+    with opener() as stream, suppress(ValueError):
+        return key_of(Record.model_validate_json(stream.read(16 * _MIB)))
+    return None
+
+
+def _kind(names: list[PurePosixPath], records: Mapping[PurePosixPath, str | None], sought: Sought) -> Holding:
+    def is_spare(name: PurePosixPath) -> bool:
+        """Say whether nothing is lost with this member: it is theirs, or the same release has it in the project."""
+        if (clip := clip_named_by(name.name)) and sought.is_clip(clip):
+            return True
+        return ".." not in name.parts and any(
+            records[root] == key and (folder / name.relative_to(root)).is_file()
+            for root in records.keys() & name.parents
+            for folder, key in sought.unpacked.items()
+        )
+
+    names = [
+        name for name in names if "__MACOSX" not in name.parts and not any(map(layout.LITTER.fullmatch, name.parts))
+    ]
+    packets = {name.parents[index.count("/")] for name in names for index in PACKET_INDEXES if name.match(index)}
+    if all(packets.intersection(name.parents) for name in names):
+        return Holding.PACKET
+    if not all(records.keys() & name.parents for name in names):
+        return Holding.MIXED
+    return Holding.RELEASES if all(map(is_spare, names)) else Holding.ONLY_COPY

@@ -18,7 +18,6 @@ from curator.rules.records import Clip
 from curator.withdrawal.records import Preview
 
 LEFT = "It may still name them: delete it if you can do without it."
-MIXED = "It holds their audio among other things. Delete it, or unpack it and take their files out."
 
 
 def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Failure]:
@@ -42,7 +41,7 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
         project.store.remove(clip_id)
     for folder in disk.cached:
         caches.delete(folder)
-    failures = [Failure(str(path), MIXED) for path in disk.mixed_archives]
+    failures = [Failure(str(path), why) for path, why in disk.kept_archives.items()]
     for path in [*disk.archives, *disk.files, *project.backups.glob(".*.part")]:
         path.unlink(missing_ok=True)
     for release, clips in reporter.track(disk.releases.items(), "Rewriting releases", len(disk.releases)):

@@ -13,6 +13,7 @@ from curator.intake.paths import RECORDING_SUFFIXES
 from curator.project import ProjectFolder
 from curator.release import caches, layout
 from curator.release.formats.optional import FOLDERS
+from curator.release.leak_cache import key_of
 from curator.reporting import Failure
 from curator.rules.names import digest
 from curator.withdrawal.archives import PACKET_INDEXES, Holding, Sought, clip_named_by, search_archive
@@ -20,6 +21,11 @@ from curator.withdrawal.records import InCatalog, OnDisk
 
 SQLITE_MARK = b"SQLite format 3\0"
 SHORTEST_SOUGHT_NAME = 4  # bytes; a shorter one turns up everywhere by chance
+MIXED = "It holds their audio among other things. Delete it, or unpack it and take their files out."
+ONLY_COPY = (
+    "It holds their audio, and may be the only copy of the rest of a release. "
+    "Unpack it in the project and run this again, or delete it."
+)
 
 
 def find_on_disk(project: ProjectFolder, catalog: InCatalog) -> OnDisk:
@@ -42,6 +48,7 @@ class _Search:
         self._clip_ids = catalog.clip_ids
         self._keys = {key for clip in catalog.clips for key in (clip.key, clip.sha256)}
         self._suffixes = RECORDING_SUFFIXES | {path.suffix.lower() for path in catalog.originals}
+        self._unpacked: dict[Path, str] = {}
         with project.reading() as db:
             self._barred = tombstones.all_digests(db)
 
@@ -67,7 +74,9 @@ class _Search:
             return
         entries = layout.read_manifest(release)
         theirs = {entry.clip for entry in entries if entry.person in person_ids or self.is_their_clip(entry.clip)}
-        begun = {clip for each in layout.read_record(release).withdrawals for clip in each.clips}
+        stated = layout.read_record(release)
+        self._unpacked[release] = key_of(stated)
+        begun = {clip for each in stated.withdrawals for clip in each.clips}
         if clips := (theirs - self.catalog.spared) | (begun & self._clip_ids):
             self.disk.releases[release] = clips
             self.disk.wav_sha256s |= {entry.sha256 for entry in entries if entry.clip in clips}
@@ -88,8 +97,20 @@ class _Search:
             disk.files.append(path)
         elif _is_sqlite(path):
             disk.backups.append(path)
-        elif holding := search_archive(path, Sought(self.is_their_clip, self.is_their_recording, self._suffixes)):
-            {Holding.PACKET: disk.files, Holding.RELEASES: disk.archives}.get(holding, disk.mixed_archives).append(path)
+        else:
+            self._as_archive(path)
+
+    def _as_archive(self, path: Path) -> None:
+        sought = Sought(self.is_their_clip, self.is_their_recording, self._suffixes, self._unpacked)
+        match search_archive(path, sought):
+            case Holding.PACKET:
+                self.disk.files.append(path)
+            case Holding.RELEASES:
+                self.disk.archives.append(path)
+            case Holding.ONLY_COPY:
+                self.disk.kept_archives[path] = ONLY_COPY
+            case Holding.MIXED:
+                self.disk.kept_archives[path] = MIXED
 
 
 def _indexes_beside(path: Path) -> list[Path]:

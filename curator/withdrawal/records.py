@@ -53,8 +53,8 @@ class OnDisk:
     wav_sha256s: set[str] = field(default_factory=set)
     backups: list[Path] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # packets, originals and loose WAVs
-    archives: list[Path] = field(default_factory=list)  # of nothing but releases
-    mixed_archives: list[Path] = field(default_factory=list)  # these hold other things too, and are left to the user
+    archives: list[Path] = field(default_factory=list)  # of nothing but releases that are here unpacked too
+    kept_archives: dict[Path, str] = field(default_factory=dict)  # with why each is left to the user
     cached: list[Path] = field(default_factory=list)  # folders of features and models
     unsearched: list[Failure] = field(default_factory=list)
     unknown_audio: list[Path] = field(default_factory=list)  # working copies of no clip, as after a restore
@@ -81,7 +81,7 @@ class Preview:
         catalog, disk = self.catalog, self.disk
         outside = [path for path in catalog.originals if path.is_file() and path.resolve() not in disk.files]
         return [
-            *(f"{path}, an archive that holds their audio among other things" for path in disk.mixed_archives),
+            *(f"{path}, an archive that holds their audio among other things" for path in disk.kept_archives),
             *(f"{name}, which could not be searched: {cause}" for name, cause in disk.unsearched),
             *(f"{path}, which you added" for path in outside),
             *(f"{path}, which the catalog does not know, and so may be theirs" for path in disk.unknown_audio),

@@ -33,6 +33,21 @@ def test_archives_of_a_release_go_and_others_are_left(release, root, cli):
     assert unrelated.exists() and str(unrelated) not in shown
 
 
+@pytest.mark.parametrize("lost", ["the release", "its scores"])
+def test_an_archive_that_is_the_only_copy_of_something_goes_once_it_is_unpacked(release, root, cli, lost):
+    (release / "scores/run").mkdir(parents=True)
+    (release / "scores/run/scores.json").write_text("{}")
+    others = [row for row in manifest(release) if row["name"] != "en2.wav"]
+    archive = Path(shutil.make_archive(root / "old", "zip", release))
+    cli("export", "1.1")
+    shutil.rmtree(release if lost == "the release" else release / "scores")
+    assert "only copy" in cli("withdraw", NAME, "--yes", status=1).err
+    shutil.unpack_archive(archive, root / "old")
+    cli("withdraw", NAME, "--yes")
+    assert not archive.exists() and not traces_in(root)
+    assert manifest(root / "old") == others
+
+
 def test_an_archive_with_other_things_in_it_is_named_and_fails_the_command_until_it_is_gone(release, root, cli):
     with zipfile.ZipFile(root / "mixed.zip", "w", zipfile.ZIP_DEFLATED) as mixed:
         mixed.write(release / rows_of(release, "en2.wav")[0]["path"], "take 1.wav")
