@@ -20,13 +20,28 @@ class Backups:
 
     def automatic(self, *, changed: bool) -> None:
         """Copy the catalog as it is now, unless that is done and nothing has `changed`. Then drop the oldest copies."""
-        prefix = f"automatic-{self.project_id[:8]}-"
-        last_change = datetime.fromtimestamp(self.catalog.path.stat().st_mtime, UTC)
-        destination = self.folder / f"{prefix}{_stamp(last_change)}.db"
+        destination = self._named_for_last_change()
         if changed or not destination.exists():
             self.catalog.copy_to(destination)
-        for old in sorted(self.folder.glob(f"{prefix}*.db"))[:-AUTOMATIC_KEPT]:
+        for old in sorted(self.folder.glob(f"{self._prefix}*.db"))[:-AUTOMATIC_KEPT]:
             old.unlink()
+
+    def interim(self, earlier: Path | None) -> Path:
+        """Copy the catalog during a long job, in place of that job's earlier copy, so that no other is pushed out."""
+        destination = self._named_for_last_change("-interim")
+        if not destination.exists():
+            self.catalog.copy_to(destination)
+        if earlier and earlier != destination:
+            earlier.unlink(missing_ok=True)
+        return destination
+
+    @property
+    def _prefix(self) -> str:
+        return f"automatic-{self.project_id[:8]}-"
+
+    def _named_for_last_change(self, ending: str = "") -> Path:
+        last_change = datetime.fromtimestamp(self.catalog.path.stat().st_mtime, UTC)
+        return self.folder / f"{self._prefix}{_stamp(last_change)}{ending}.db"
 
     def copy(self, destination: Path, *, is_folder: bool) -> Path:
         # Making the folders on the way would put the copy on this disk when the other one is not mounted.

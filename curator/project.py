@@ -1,8 +1,10 @@
 """A project folder: its settings, its catalog and where its files go."""
 
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +22,7 @@ from curator.text import counted
 
 CATALOG_NAME = "catalog.db"
 BACKUP_LOCK = "backup"
+INTERIM_BACKUP_SECONDS = 5.0
 
 
 class NoProject(CuratorError):
@@ -103,6 +106,34 @@ class ProjectFolder:
         """Make an automatic backup. Before a change, say that nothing has `changed`: there may be one already."""
         with self.in_turn(BACKUP_LOCK):
             Backups(self.catalog, self.backups, self.id).automatic(changed=changed)
+
+    @contextmanager
+    def backing_up(self, has_changed: Callable[[], bool]) -> Iterator[None]:
+        """Keep a recent backup behind a long job, which may be killed, and make a lasting one at its end."""
+        ended, interim = threading.Event(), None
+
+        def keep_up() -> None:
+            nonlocal interim
+            took = 0.0
+            # A copy holds up writers, so a large catalog is copied for no more than a hundredth of the time.
+            while not ended.wait(max(INTERIM_BACKUP_SECONDS, 100 * took)):
+                if has_changed():
+                    with suppress(CuratorError, OSError), self.in_turn(BACKUP_LOCK):  # the last backup reports it
+                        began = time.monotonic()
+                        interim = Backups(self.catalog, self.backups, self.id).interim(interim)
+                        took = time.monotonic() - began
+
+        keeper = threading.Thread(target=keep_up, daemon=True)
+        keeper.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            keeper.join()
+            if has_changed():
+                self.back_up()
+            if interim:
+                interim.unlink(missing_ok=True)
 
     def copy_catalog(self, destination: str | Path | None = None) -> Path:
         """Write a backup that is kept for good: a file, or a dated one in a folder."""

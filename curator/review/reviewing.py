@@ -25,11 +25,8 @@ def reviewing(
         screening.add(answered_first(assignment.plan, assignment.waiting(), assignment.answers))
         session = ReviewSession(assignment, assisted, lambda: screening.waiting)
         session.advance()
-        try:
+        with project.backing_up(lambda: session.changed):
             yield session
             session.keep_listening()
-        finally:
-            if session.changed:
-                project.back_up()
         for failure in list(screening.failures.values()):
             reporter.failure(*failure)

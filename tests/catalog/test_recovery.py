@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 from curator.backups import AUTOMATIC_KEPT
 from curator.errors import CuratorError
 from curator.files import replacing
-from curator.project import ProjectFolder
+from curator.project import BACKUP_LOCK, ProjectFolder
+from curator.review.reviewing import reviewing
+from tests.review.fakes import approve, screened_clip
 from tests.support import edit_settings, judge, put_clip
 
 
@@ -27,6 +30,29 @@ def test_a_change_has_a_backup_before_it_and_one_after(root, cli):
     for backup, people in ((after, 1), (before, 2)):
         shutil.copyfile(backup, root / "catalog.db")
         assert people_in(cli) == people
+
+
+def test_the_verdicts_of_an_open_review_are_backed_up_and_push_out_no_other_backup(root, monkeypatch):
+    def verdicts_in_backups():
+        counts = []
+        with project.in_turn(BACKUP_LOCK):
+            for path in sorted(root.glob("backups/*.db")):
+                with closing(sqlite3.connect(path)) as backup:
+                    counts += backup.execute("SELECT count(*) FROM verdicts").fetchone()
+        return counts
+
+    monkeypatch.setattr("curator.project.INTERIM_BACKUP_SECONDS", 0.02)
+    for name in ("a.wav", "b.wav"):
+        screened_clip(root, name)
+    project = ProjectFolder(root)
+    with reviewing(project, "ana") as session:
+        for given in (1, 2):
+            approve(session)
+            deadline = time.monotonic() + 60
+            while given not in verdicts_in_backups() and time.monotonic() < deadline:
+                time.sleep(0.05)
+            assert verdicts_in_backups() == [0, given]
+    assert verdicts_in_backups() == [0, 2]
 
 
 def test_only_the_oldest_automatic_backups_go(root, cli):
