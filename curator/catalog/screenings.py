@@ -76,6 +76,10 @@ def screening_of(db: Connection, clip_id: str) -> tuple[Clip, StoredScreening] |
     return (with_audio(db, [clip_id])[clip_id], StoredScreening(*row)) if row else None
 
 
+def pinned_clips(db: Connection) -> set[str]:
+    return set(db.scalars(select(clips.c.id).join(screenings, OF_PRESENT_AUDIO).where(screenings.c.pinned)))
+
+
 def save_screening(db: Connection, clip: Clip, screening: StoredScreening) -> None:
     db.execute(delete(screenings).filter_by(clip_id=clip.id))
     db.execute(insert(screenings).values(clip_id=clip.id, audio_sha256=clip.sha256, **screening._asdict()))

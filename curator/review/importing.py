@@ -58,9 +58,9 @@ def record_table(
     # All the rows or none, or which clips are screened would tell the other auditor which were found valid.
     keeps_proposals = any(answer.keeps_proposal for answer in table.answers)
     if keeps_proposals:
-        from curator.screening.stage import screen
+        from curator.screening.stage import screen_for_proposals
 
-        screen(project, [answer.clip.id for answer in table.answers], reporter=reporter)
+        screen_for_proposals(project, [answer.clip.id for answer in table.answers], reporter)
     file = ImportedFile.at(path)
     with project.changing() as db:
         origin, dates = "scripted" if scripted else "table", imports.file_dates(db, auditor)

@@ -108,9 +108,11 @@ class ProjectAssignment:
                 if states.rules_differ(db, self.guidelines.rubric, self.guidelines.min_seconds):
                     raise CuratorError("The criteria have changed.", "Press q, and start the review again.")
                 record_verdicts(db, [verdict])
-            marked, shown = verdict or draft, self._opened
-            if marked and marked.proposed is not None and shown and shown.info.id == info.id and shown.screening:
-                pin_proposal(db, info.id, shown.screening)
+                # A draft pins nothing: its own cuts are carried over to a later proposal.
+                shown = self._opened.screening if self._opened and self._opened.info.id == info.id else None
+                if verdict.proposed is not None and shown and not pin_proposal(db, info.id, shown):
+                    hint = "Press s. It comes back with the new one, and your own cuts."
+                    raise CuratorError("This clip got a new proposal while you listened.", hint)
             review.keep_draft(db, info.id, self.auditor, info.sha256, draft.model_dump_json() if draft else None)
 
 

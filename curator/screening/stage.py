@@ -70,6 +70,13 @@ def screen(
     return Screened(tuple(done), tuple(failures), tuple(models.skipped))
 
 
+def screen_for_proposals(project: ProjectFolder, clip_ids: Iterable[str], reporter: Reporter = SILENT) -> None:
+    """Screen only where it can still change the proposal. Elsewhere, a missing model does not matter."""
+    with project.reading() as db:
+        pinned = screenings.pinned_clips(db)
+    screen(project, [clip_id for clip_id in clip_ids if clip_id not in pinned], reporter=reporter)
+
+
 def due_analyses(db: Transaction, clip_ids: Iterable[str] | None, checks: Collection[str]) -> dict[str, list[str]]:
     """Name, for each clip with a working copy that lacks any, those of the checks that are missing or out of date."""
     current = cache(basis)

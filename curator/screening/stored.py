@@ -33,15 +33,18 @@ def save_screening(db: Transaction, clip: Clip, screening: Screening) -> None:
     screenings.save_screening(db, clip, _as_stored(screening, pinned))
 
 
-def pin_proposal(db: Transaction, clip_id: str, shown: Proposal) -> None:
-    """Make this the clip's proposal for good, unless one is pinned already.
+def pin_proposal(db: Transaction, clip_id: str, shown: Proposal) -> bool:
+    """Make this the clip's proposal for good, or return False if another is pinned already.
 
-    Call it wherever an auditor gets or answers a proposal, so that the other auditor gets the same one.
+    Call it when a proposal is answered or leaves the project, so that the other auditor gets the same one.
     """
     clip, stored = screenings.screening_of(db, clip_id) or (None, None)
-    if clip and stored and not stored.pinned and shown.has_proposal:
-        screening = Screening.model_validate_json(stored.measurements).with_proposal(shown)
-        screenings.save_screening(db, clip, _as_stored(screening, pinned=True))
+    if not (clip and stored and shown.has_proposal):
+        return True
+    screening = Screening.model_validate_json(stored.measurements)
+    if not stored.pinned:
+        screenings.save_screening(db, clip, _as_stored(screening.with_proposal(shown), pinned=True))
+    return not stored.pinned or screening.keep == shown.keep
 
 
 def _as_stored(screening: Screening, pinned: bool) -> StoredScreening:

@@ -7,14 +7,17 @@ import numpy as np
 import psutil
 import pytest
 
+from curator.errors import CuratorError
 from curator.models.hub import ModelUnavailable
 from curator.project import ProjectFolder
+from curator.rules.spans import RATE
 from curator.screening import stage
 from curator.screening.analyses import ANALYSES
 from curator.screening.analysis import Analysis, Result
 from curator.screening.background import BackgroundScreening
 from curator.screening.results import Flag, Screening
 from curator.screening.stored import pin_proposal, read_screening
+from tests.review.fakes import approve, cut_out, start_review
 from tests.screening.sounds import pcm, tune, whisper
 from tests.support import edit_settings, put_clip, put_screening
 
@@ -80,6 +83,35 @@ def test_a_proposal_that_an_auditor_has_had_stays_and_later_findings_are_flags(r
     later = screening_of(root, clip_id)
     assert (later.keep, later.cuts, later.proposal_checks) == (shown.keep, shown.cuts, shown.proposal_checks)
     assert "second_voice" in [flag.kind for flag in later.flags]
+
+
+def test_a_later_check_changes_the_proposal_until_someone_gives_a_verdict(cli, root, add_analysis):
+    put_clip(root, "a.wav", samples=pcm(whisper(30)))
+    cli("screen")
+    ana = start_review(root, "ana")
+    cut_out(ana, (0, RATE))
+    add_analysis(GUEST)
+    assert [cut["reason"] for cut in cli("screen", "--json").json()["cuts"]] == ["second_voice"]
+    bens = approve(start_review(root, "ben"))
+    with pytest.raises(CuratorError, match="new proposal"):
+        approve(ana)
+    ana.skip()
+    ana.skip()
+    anas = approve(ana)
+    assert (anas.proposed, anas.excluded) == (bens.proposed, ((0, RATE), *bens.excluded))
+
+
+def test_a_missing_model_is_named_only_where_it_could_change_something(cli, root):
+    clip_id = put_clip(root, "a.wav", samples=pcm(whisper(5)))
+    (root / "sheet.csv").write_text(f"clip,verdict,keep\n{clip_id},valid,proposed\n")
+    for arguments, times in [
+        (["verdicts", "import", root / "sheet.csv", "--as", "ana"], 1),
+        (["verdicts", "import", root / "sheet.csv", "--as", "ben"], 0),
+        (["cuts", "export", clip_id, root / "cuts.txt"], 0),
+        (["status"], 0),
+        (["export", "1.0", "--dry-run"], 1),
+    ]:
+        assert cli(*arguments, status=None).err.count("Skipped the voice check") == times, arguments
 
 
 def test_the_setting_gives_whole_clips(cli, root):

@@ -22,7 +22,7 @@ from curator.rules import spans
 from curator.rules.records import Clip
 from curator.rules.spans import RATE, Span, in_samples, in_seconds
 from curator.rules.verdicts import Decision
-from curator.screening.stage import screen
+from curator.screening.stage import screen_for_proposals
 from curator.screening.stored import pin_proposal
 from curator.text import clock
 
@@ -49,7 +49,7 @@ def export_cuts(
     auditor = auditor and admit_auditor(project, auditor)
     clip = _find(project, typed)
     audio = project.store.verified(clip)
-    screen(project, [clip.id], reporter=reporter)
+    screen_for_proposals(project, [clip.id], reporter)
     shown, guidelines = read_review_clip(project, clip.id), Guidelines.of(project.settings)
     if shown is None:
         raise CuratorError(f"`{typed}` was withdrawn just now.")
