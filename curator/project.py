@@ -133,7 +133,8 @@ class ProjectFolder:
             if has_changed():
                 self.back_up()
             if interim:
-                interim.unlink(missing_ok=True)
+                with self.in_turn(BACKUP_LOCK):  # a withdrawal may be cleaning it
+                    interim.unlink(missing_ok=True)
 
     def copy_catalog(self, destination: str | Path | None = None) -> Path:
         """Write a backup that is kept for good: a file, or a dated one in a folder."""
