@@ -27,8 +27,9 @@ def main(audio: Path, out: Path, work: Path, shards: int, updates: int, batch: i
     """Train on AUDIO/voices, on the rows of AUDIO/manifest.csv that say open=yes, and on generated sound."""
     reporter, device = TerminalReporter(), "cuda" if torch.cuda.is_available() else "cpu"
     learned, held_out = recordings.split(recordings.read_manifest(audio) + recordings.read_sentences(audio))
+    folder = stems.folder_for(work, audio, learned + held_out)
     sides = [
-        stems.generate(recordings.load(audio, rows), [seed, side], count, work, reporter)
+        stems.generate(recordings.load(audio, rows), [seed, side], count, folder, reporter)
         for side, (rows, count) in enumerate([(learned, shards), (held_out, max(1, int(shards * HELD_OUT_SHARE)))])
     ]
     torch.manual_seed(seed)

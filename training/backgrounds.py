@@ -46,10 +46,11 @@ def fan(rng: Generator, length: int) -> Floats:
     hertz = np.arange(length // 2 + 1, dtype=np.float32) * RATE / length
     response = np.interp(hertz, signals.HERTZ, signals.low_pass(between(rng, 100, 4000), 1)).astype(np.float32)
     for _ in range(rng.integers(1, 9)):
-        response += rng.uniform(5, 25) / (1 + ((hertz - between(rng, 60, 4000)) / between(rng, 2, 40)) ** 2)
+        response += signals.resonance(rng.uniform(5, 25), (hertz - between(rng, 60, 4000)) / between(rng, 2, 40))
     return np.asarray(np.fft.irfft(np.fft.rfft(hiss(rng, length)) * gain(response)), np.float32)
 
 
+# One is drawn with equal chances, so a repeat is a weight.
 GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
     hum,
     hum,

@@ -57,7 +57,7 @@ def _tract(rng: Generator) -> Floats:
     depth = rng.uniform(5, 22)
     for low, high in _FORMANT_RANGES_HERTZ:
         distance = (HERTZ - rng.uniform(low, high)) / between(rng, 70, 350)
-        response += depth * rng.uniform(0.3, 1) / (1 + distance**2)
+        response += signals.resonance(depth * rng.uniform(0.3, 1), distance)
     return response - response.max()
 
 

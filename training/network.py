@@ -9,7 +9,7 @@ WIDTH, MUSIC_WIDTH = 128, 64
 _TONE_BANDS = 8
 
 
-def _plane(
+def _conv2d(
     inputs: int, outputs: int, size: tuple[int, int], stride: tuple[int, int], dilation: tuple[int, int] = (1, 1)
 ) -> nn.Module:
     padding = (size[0] // 2 * dilation[0], size[1] // 2 * dilation[1])
@@ -17,7 +17,7 @@ def _plane(
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
-def _line(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Module:
+def _conv1d(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Module:
     """A convolution over time alone, written in two dimensions because both runtimes are quicker with those."""
     padding = (0, dilation * (size - stride) // 2)
     convolution = nn.Conv2d(inputs, outputs, (1, size), (1, stride), padding, (1, dilation), bias=False)
@@ -32,7 +32,7 @@ class _Residual(nn.ModuleList):
 
 
 def _context(width: int, dilations: tuple[int, ...]) -> nn.Module:
-    return _Residual(nn.Sequential(_line(width, width, dilation=gap), nn.Dropout(0.1)) for gap in dilations)
+    return _Residual(nn.Sequential(_conv1d(width, width, dilation=gap), nn.Dropout(0.1)) for gap in dilations)
 
 
 class Network(nn.Module):
@@ -41,30 +41,30 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.formants = nn.Sequential(  # over (band, frame)
-            _plane(2, 32, (5, 3), (2, 1)),
-            _plane(32, 32, (3, 3), (1, 2)),
-            _plane(32, 48, (3, 3), (2, 1)),
-            _Residual(_plane(48, 48, (3, 3), (1, 1)) for _ in range(2)),
-            _plane(48, 64, (3, 3), (2, 2)),
-            _Residual(_plane(64, 64, (3, 3), (1, 1)) for _ in range(3)),
+            _conv2d(2, 32, (5, 3), (2, 1)),
+            _conv2d(32, 32, (3, 3), (1, 2)),
+            _conv2d(32, 48, (3, 3), (2, 1)),
+            _Residual(_conv2d(48, 48, (3, 3), (1, 1)) for _ in range(2)),
+            _conv2d(48, 64, (3, 3), (2, 2)),
+            _Residual(_conv2d(64, 64, (3, 3), (1, 1)) for _ in range(3)),
         )
-        self.pitch = _line(PITCH_FEATURES, 16, 8, 4)
+        self.pitch = _conv1d(PITCH_FEATURES, 16, 8, 4)
         self.syllables = nn.Sequential(
-            _line(64 * MEL_BANDS // 8 + 16, WIDTH, 1), _context(WIDTH, (1, 2, 4)), _line(WIDTH, WIDTH, 4, 2)
+            _conv1d(64 * MEL_BANDS // 8 + 16, WIDTH, 1), _context(WIDTH, (1, 2, 4)), _conv1d(WIDTH, WIDTH, 4, 2)
         )
         self.notes = nn.Sequential(  # over (step, bin); the same at every pitch, so that no tune is learned by heart
-            _plane(TONE_VIEWS, 16, (3, 5), (1, 2)),
+            _conv2d(TONE_VIEWS, 16, (3, 5), (1, 2)),
             nn.MaxPool2d((1, 2)),
-            _plane(16, 32, (3, 3), (1, 2)),
-            _plane(32, 32, (3, 3), (1, 2), dilation=(3, 1)),
+            _conv2d(16, 32, (3, 3), (1, 2)),
+            _conv2d(32, 32, (3, 3), (1, 2), dilation=(3, 1)),
             nn.AvgPool2d((1, 40 // _TONE_BANDS)),
         )
-        self.tones = _line(32 * _TONE_BANDS, MUSIC_WIDTH, 1)
-        self.tones_for_speech = _line(MUSIC_WIDTH, WIDTH, 1)
-        self.syllables_for_music = _line(WIDTH, 16, 1)
+        self.tones = _conv1d(32 * _TONE_BANDS, MUSIC_WIDTH, 1)
+        self.tones_for_speech = _conv1d(MUSIC_WIDTH, WIDTH, 1)
+        self.syllables_for_music = _conv1d(WIDTH, 16, 1)
         self.speech = nn.Sequential(_context(WIDTH, (1, 2, 4, 8, 1)), nn.Conv2d(WIDTH, 3, 1))
         self.music = nn.Sequential(
-            _line(MUSIC_WIDTH + 16, MUSIC_WIDTH), _context(MUSIC_WIDTH, (2, 4, 8, 1)), nn.Conv2d(MUSIC_WIDTH, 1, 1)
+            _conv1d(MUSIC_WIDTH + 16, MUSIC_WIDTH), _context(MUSIC_WIDTH, (2, 4, 8, 1)), nn.Conv2d(MUSIC_WIDTH, 1, 1)
         )
 
     def forward(self, mel: Tensor, pitch: Tensor, tones: Tensor) -> Tensor:

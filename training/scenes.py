@@ -11,6 +11,7 @@ from torch.nn import functional
 from curator.audio.spectrum import STEP, Floats
 from curator.rules.spans import RATE
 from training import signals
+from training.features import mean_over_time
 from training.signals import FRAME, between, colour, high_pass, low_pass
 from training.stems import IGNORED, LENGTH, NO_SPEECH, STEPS, Stems
 
@@ -25,11 +26,9 @@ class Scenes(NamedTuple):
 
 def _room(rng: Generator) -> Floats:
     impulse = np.eye(1, RATE, dtype=np.float32)[0]
-    return (
-        impulse
-        if rng.random() < 0.35
-        else signals.reverberant(rng, impulse, between(rng, 0.05, 0.9), rng.uniform(-22, 3))
-    )
+    if rng.random() < 0.35:
+        return impulse
+    return signals.reverberant(rng, impulse, between(rng, 0.05, 0.9), rng.uniform(-22, 3))
 
 
 def _microphone(rng: Generator) -> Floats:
@@ -57,7 +56,7 @@ def _scaled(samples: Tensor, gains: Tensor) -> Tensor:
 
 
 def _nearby(values: Tensor, reach: int) -> Tensor:
-    return functional.avg_pool1d(values.float(), 2 * reach + 1, 1, reach, count_include_pad=False)
+    return mean_over_time(values.float(), reach)
 
 
 class Mixer:
@@ -133,12 +132,12 @@ class Mixer:
     def _foreground(self) -> tuple[Tensor, Tensor]:
         """One take, often broken into by another in the same room, with or without a pause on each side."""
         (first, speech), (second, other) = self._take(0.52, 0.14), self._take(0.3, 0.3)
-        away = self._stretch(8, 120) & self._sometimes(0.55)
+        in_second = self._stretch(8, 120) & self._sometimes(0.55)
         reach = self._uniform(-4, 12).clamp(min=0)[..., None]
         apart = (self._steps[:, None] - self._steps).abs() <= reach
-        home = ~(apart & away[:, None]).any(2)
-        samples = _scaled(first, home) + _scaled(second, away) * self._gain(-6, 6)
-        return samples, torch.where(away, other, torch.where(home, speech, IGNORED))
+        in_first = ~(apart & in_second[:, None]).any(2)
+        samples = _scaled(first, in_first) + _scaled(second, in_second) * self._gain(-6, 6)
+        return samples, torch.where(in_second, other, torch.where(in_first, speech, IGNORED))
 
     def _background(self) -> Tensor:
         hiss = _unit(self._filtered(torch.randn(self._count, LENGTH, device=self._device), self._hisses))
@@ -176,9 +175,8 @@ class Mixer:
         """Cut some scenes to another one at another level, and blank a part of some, as an editor does."""
         cut = self._stretch(20, 160) & self._sometimes(0.25)
         kept = ~(self._stretch(1, 40) & self._sometimes(0.15))
-        samples = _scaled(scenes.samples, ~cut * kept) + _scaled(
-            scenes.samples.roll(1, 0), cut * kept * self._gain(-22, 22)
-        )
+        inserted = _scaled(scenes.samples.roll(1, 0), cut * kept * self._gain(-22, 22))
+        samples = _scaled(scenes.samples, ~cut * kept) + inserted
         speech, music = (torch.where(cut, labels.roll(1, 0), labels) for labels in scenes[1:])
         blank = torch.where(_nearby(kept, 3) > 0, IGNORED, NO_SPEECH)
         return Scenes(samples, torch.where(kept, speech, blank), torch.where(kept, music, blank))

@@ -34,9 +34,8 @@ def hiss(rng: Generator, length: int) -> Floats:
 def wander(rng: Generator, length: int, knots: float) -> Floats:
     """Return a curve through about this many normally distributed points."""
     points = rng.standard_normal(int(knots) + 2)
-    return np.interp(np.linspace(rng.random(), knots + rng.random(), length), np.arange(len(points)), points).astype(
-        np.float32
-    )
+    places = np.linspace(rng.random(), knots + rng.random(), length)
+    return np.interp(places, np.arange(len(points)), points).astype(np.float32)
 
 
 def colour(rng: Generator, depth: float) -> Floats:
@@ -46,11 +45,16 @@ def colour(rng: Generator, depth: float) -> Floats:
     return (depth * (bumps + rng.normal(0, 0.5) * octaves)).astype(np.float32)
 
 
+def resonance(height: float, distance: NDArray) -> NDArray:
+    """Return a peak of this height in decibels. `distance` is from its centre, in half-widths."""
+    return height / (1 + distance**2)
+
+
 def resonances(rng: Generator, count: int, highest: float, narrowest: float, widest: float) -> Floats:
     response = np.zeros_like(HERTZ)
     for _ in range(count):
         distance = (HERTZ - between(rng, 300, 6500)) / between(rng, narrowest, widest)
-        response += rng.uniform(5, highest) / (1 + distance**2)
+        response += resonance(rng.uniform(5, highest), distance)
     return response
 
 

@@ -79,7 +79,7 @@ def weather(rng: Generator, length: int) -> Floats:
         response += np.outer(beat, colour(rng, 2) + rng.uniform(0, 8))
     if rng.random() < 0.25:  # wind that howls
         centre = between(rng, 250, 1500) * np.exp(wander(rng, count, between(rng, 2, 8)) * 0.2)
-        response += rng.uniform(8, 25) / (1 + ((HERTZ - centre[:, None]) / between(rng, 25, 150)) ** 2)
+        response += signals.resonance(rng.uniform(8, 25), (HERTZ - centre[:, None]) / between(rng, 25, 150))
     sound = signals.shaped_noise(rng, gain(response))
     return sound * _grains(rng, length) if rng.random() < 0.3 else sound
 
@@ -115,10 +115,9 @@ def sloshes(rng: Generator, length: int) -> Floats:
     count, seconds = length // HOP, length / RATE
     response = _timbre(rng) + wander(rng, count, seconds * between(rng, 1, 12))[:, None] * rng.uniform(3, 12)
     for _ in range(rng.integers(1, 3)):
-        centre = between(rng, 300, 5000) * np.exp(
-            wander(rng, count, seconds * between(rng, 0.3, 5)) * between(rng, 0.05, 0.4)
-        )
-        response += rng.uniform(6, 20) / (1 + ((HERTZ - centre[:, None]) / between(rng, 50, 600)) ** 2)
+        hertz = between(rng, 300, 5000)
+        centre = hertz * np.exp(wander(rng, count, seconds * between(rng, 0.3, 5)) * between(rng, 0.05, 0.4))
+        response += signals.resonance(rng.uniform(6, 20), (HERTZ - centre[:, None]) / between(rng, 50, 600))
     sound = signals.shaped_noise(rng, gain(response))
     return sound * _grains(rng, length) if rng.random() < 0.6 else sound
 
@@ -139,6 +138,7 @@ def pulsed(rng: Generator, sound: Floats, speech: Floats) -> Floats:
     return sound * np.repeat(signal.convolve(loudness, np.hanning(9), "same"), HOP).astype(np.float32)
 
 
+# One is drawn with equal chances, so a repeat is a weight.
 GENERATORS: tuple[Callable[[Generator, int], Floats], ...] = (
     *(strokes,) * 6,
     *(taps, mouth.clicks, mouth.breathing) * 3,

@@ -1,6 +1,7 @@
 """Generate the tracks that scenes are mixed from, in shards that are kept so that an interrupted run goes on."""
 
 import io
+import json
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
@@ -14,11 +15,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from curator.audio.spectrum import STEP, Floats
-from curator.files import replacing
+from curator.files import replacing, sha256_of
 from curator.reporting import Reporter
+from curator.rules.names import digest
 from curator.rules.spans import RATE
 from training import backgrounds, mouth, music, signals, sounds, voices
-from training.recordings import Bank
+from training.recordings import Bank, Row
 from training.signals import between, colour, gain, unit
 
 STEPS = 96
@@ -29,6 +31,7 @@ CODECS = {("OGG", "OPUS"): 0.02, ("OGG", "VORBIS"): 0.08, ("MP3", "MPEG_LAYER_II
 
 Stems = dict[str, Tensor]  # samples for each kind, and for the two kinds of speech a class for each step
 
+_MADE_BY = ("backgrounds", "delivery", "mouth", "music", "recordings", "signals", "sounds", "stems", "voices")
 _bank: Bank
 
 
@@ -118,6 +121,13 @@ def _write_shard(seed: list[int], folder: Path) -> Path:
         with replacing(path) as scratch:
             torch.save(_shard(np.random.default_rng(seed), _bank), scratch)
     return path
+
+
+def folder_for(work: Path, audio: Path, rows: list[Row]) -> Path:
+    """Name a folder after all that its shards depend on, so that no change is answered with old ones."""
+    code = [Path(__file__).with_name(f"{name}.py") for name in _MADE_BY]
+    files = [*code, *sorted({audio / row["path"] for row in rows})]
+    return work / digest(json.dumps([rows, [sha256_of(file) for file in files]]))[:12]
 
 
 def generate(bank: Bank, seed: list[int], count: int, folder: Path, reporter: Reporter) -> list[Path]:

@@ -5,11 +5,11 @@ vectors as far as another speaker does. This whispers each person of Common Voic
 writes the mean and the projection that shrinks what varied while the person stayed the same.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import click
 import numpy as np
 from numpy.random import Generator
 
@@ -93,8 +93,15 @@ def fit(people: list[list[Floats]]) -> tuple[Floats, Floats]:
     return mean, directions / np.sqrt(spread / spread.mean() + SHRINKAGE)
 
 
-if __name__ == "__main__":
+@click.command()
+@click.argument("audio", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(audio: Path) -> None:
+    """Learn from AUDIO/voices and the open sounds of AUDIO/manifest.csv, and replace the package's projection."""
     path = find_model(TerminalReporter())
-    mean, projection = fit(list(_people(Path(sys.argv[1]), path)))
+    mean, projection = fit(list(_people(audio, path)))
     np.savez(speaker_model.SPACE, mean=mean, projection=projection.astype(np.float16), probe=speaker_model.probe(path))
     next_step("raise VERSION in analyses/voice.py, and run `python -m benchmarks.screening_voices`.")
+
+
+if __name__ == "__main__":
+    main()

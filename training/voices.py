@@ -169,12 +169,10 @@ def whisper(rng: Generator, speech: Floats) -> tuple[Floats, Activity]:
     if not plan.stretched and rng.random() < 0.75:
         sound += _consonants(source, plan) * gain(rng.uniform(-12, 3))
     if rng.random() < 0.3:  # the voice catches for a moment, as it does in most people's whisper
-        catches = (wander(rng, len(sound), len(sound) / RATE * between(rng, 5, 14)) - rng.uniform(0.9, 1.8)).clip(
-            0, 0.3
-        )
-        sound += _murmur(rng, _voice(rng, source, envelope, plan)) * (
-            catches * between(rng, 1, 5) + between(rng, 0.01, 0.1)
-        )
+        curve = wander(rng, len(sound), len(sound) / RATE * between(rng, 5, 14))
+        catches = (curve - rng.uniform(0.9, 1.8)).clip(0, 0.3)
+        murmur = _murmur(rng, _voice(rng, source, envelope, plan))
+        sound += murmur * (catches * between(rng, 1, 5) + between(rng, 0.01, 0.1))
     active = _activity(source, plan)
     return _close_up(rng, sound, active, plan, loudest_clicks=12), active
 

@@ -47,6 +47,15 @@ def test_training_reads_only_open_rows_and_writes_weights_that_run(tmp_path, mon
     assert (tmp_path / "new.onnx").stat().st_size == pytest.approx(detector.WEIGHTS.stat().st_size, rel=0.02)
 
 
+def test_changed_recordings_get_new_stems(tmp_path):
+    rows = [{"path": saved(tmp_path / "a.wav", hiss(1)).name, "kind": "sound"}]
+    first = stems.folder_for(tmp_path, tmp_path, rows)
+    assert stems.folder_for(tmp_path, tmp_path, rows) == first
+    assert stems.folder_for(tmp_path, tmp_path, [rows[0] | {"kind": "music"}]) != first
+    saved(tmp_path / "a.wav", voiced(1))
+    assert stems.folder_for(tmp_path, tmp_path, rows) != first
+
+
 def test_whole_files_are_held_out_and_common_voice_is_read_from_one_place():
     rows = [{"path": f"music/{n}", "kind": "music", "open": "yes"} for n in range(9)]
     rows += [{"path": f"voices/{n % 12}", "kind": "sentence", "open": "yes"} for n in range(36)]
