@@ -1,4 +1,4 @@
-"""File operations that a kill cannot leave half done."""
+"""Write a file whole or not at all, hash one, and find the package's own."""
 
 import glob
 import hashlib

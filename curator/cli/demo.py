@@ -18,7 +18,7 @@ def demo(directory: Path | None) -> None:
 
     It makes a project in DIR, by default curator-demo, and leaves a few clips for you to review, and a packet.
     """
-    from curator.demo.cast import USER
+    from curator.demo.script import USER
     from curator.demo.tour import NOTICE, PACKET, run_tour
 
     directory = directory or named_folder() or Path("curator-demo")

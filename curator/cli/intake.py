@@ -12,7 +12,7 @@ from curator.cli.terminal import TerminalReporter, fail_if_any, next_step
 from curator.text import counted
 
 if TYPE_CHECKING:
-    from curator.intake.report import Report
+    from curator.intake.report import IntakeReport
 
 NOTE_HELP = "Such as where the proof is kept. It is never released."
 
@@ -53,7 +53,7 @@ def add(sources: tuple[str, ...], permission_granted: str | None, permission_not
     finish_batch(report, "Mend what is named and run this again; what is already there is passed over.")
 
 
-def finish_batch(report: "Report", remedy: str) -> None:
+def finish_batch(report: "IntakeReport", remedy: str) -> None:
     print_line(f"Clips: {report}.")
     if report.clip_ids:
         next_step("`curator screen` measures the new clips, and `curator review --as NAME` plays them.")

@@ -17,7 +17,7 @@ from curator.demo.vocabulary import ESPEAK_VOICES, WORDS
 from curator.errors import CuratorError
 
 Sound = NDArray[np.float32]
-Fault = Literal["voiced", "music", "noise", "second voice"]
+SoundFault = Literal["voiced", "music", "noise", "second voice"]
 
 ESPEAK_RATE = 22_050
 FRAME, HOP = 512, 256
@@ -27,31 +27,31 @@ INTRO_SECONDS, GREETING_SECONDS, TAPPING_SECONDS = 9, 6, 14
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SoundSpec:
     name: str
     language: str
     seconds: int
-    fault: Fault | None = None
+    fault: SoundFault | None = None
     fault_seconds: tuple[int, int] | None = None  # where it is; throughout unless given
     untidy: bool = False  # with a music intro, a spoken greeting and a break of tapping, as real videos have
 
 
-def recording(recipe: Recipe) -> bytes:
-    """Return the clip as YouTube serves sound: Opus in WebM. The same recipe gives the same clip."""
-    rng = np.random.default_rng(zlib.crc32(recipe.name.encode()))
-    speech = _speak(rng, recipe, f"f{rng.integers(1, 6)}")
+def recording(spec: SoundSpec) -> bytes:
+    """Return the clip as YouTube serves sound: Opus in WebM. The same spec gives the same clip."""
+    rng = np.random.default_rng(zlib.crc32(spec.name.encode()))
+    speech = _speak(rng, spec, f"f{rng.integers(1, 6)}")
     sound = _whispered(rng, speech)
-    start, end = recipe.fault_seconds or (0, recipe.seconds)
+    start, end = spec.fault_seconds or (0, spec.seconds)
     faulty = slice(start * ESPEAK_RATE, end * ESPEAK_RATE)
-    if recipe.fault == "voiced":
+    if spec.fault == "voiced":
         sound[faulty] = speech[faulty]
-    elif recipe.fault == "music":
+    elif spec.fault == "music":
         sound[faulty] += 0.5 * _chords(rng, end - start)
-    elif recipe.fault == "noise":
+    elif spec.fault == "noise":
         sound[faulty] += 0.8 * _hiss(rng, len(sound[faulty]))
-    elif recipe.fault == "second voice":
-        sound[faulty] += _speak(rng, recipe, "m3")[faulty]
-    if recipe.untidy:
+    elif spec.fault == "second voice":
+        sound[faulty] += _speak(rng, spec, "m3")[faulty]
+    if spec.untidy:
         _make_untidy(rng, sound, speech)
     sound += 0.01 * _hiss(rng, len(sound))
     source = ffmpeg.input("pipe:", format="f32le", ar=ESPEAK_RATE, ac=1)
@@ -72,11 +72,11 @@ def _make_untidy(rng: np.random.Generator, sound: Sound, speech: Sound) -> None:
     sound[start : start + len(tapping)] = tapping
 
 
-def _speak(rng: np.random.Generator, recipe: Recipe, variant: str) -> Sound:
-    words = WORDS[recipe.language].split()
-    voice = ["-v", f"{ESPEAK_VOICES[recipe.language]}+{variant}", "-s", str(rng.integers(125, 160))]
+def _speak(rng: np.random.Generator, spec: SoundSpec, variant: str) -> Sound:
+    words = WORDS[spec.language].split()
+    voice = ["-v", f"{ESPEAK_VOICES[spec.language]}+{variant}", "-s", str(rng.integers(125, 160))]
     parts: list[NDArray[np.int16]] = []
-    while sum(map(len, parts)) < recipe.seconds * ESPEAK_RATE:
+    while sum(map(len, parts)) < spec.seconds * ESPEAK_RATE:
         text = ". ".join(" ".join(rng.choice(words, rng.integers(4, 10))) for _ in range(8))
         with tempfile.TemporaryDirectory() as folder:
             spoken = Path(folder, "speech.wav")  # on Windows, what espeak-ng writes to stdout is corrupt
@@ -84,10 +84,10 @@ def _speak(rng: np.random.Generator, recipe: Recipe, variant: str) -> Sound:
                 ["espeak-ng", "-b", "1", *voice, "-w", spoken], input=text.encode(), capture_output=True
             )
             if run.returncode or not spoken.exists():
-                raise CuratorError(f"espeak-ng could not speak {recipe.language}.", "Install espeak-ng 1.50 or later.")
+                raise CuratorError(f"espeak-ng could not speak {spec.language}.", "Install espeak-ng 1.50 or later.")
             with wave.open(str(spoken)) as reader:
                 parts.append(np.frombuffer(reader.readframes(reader.getnframes()), np.int16))
-    return _unit(np.concatenate(parts)[: recipe.seconds * ESPEAK_RATE] / np.float32(FULL_SCALE))
+    return _unit(np.concatenate(parts)[: spec.seconds * ESPEAK_RATE] / np.float32(FULL_SCALE))
 
 
 def _whispered(rng: np.random.Generator, speech: Sound) -> Sound:

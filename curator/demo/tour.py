@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from curator import settings, workers
-from curator.demo import cast
+from curator.demo import script
 from curator.demo.standin import StandIn, Upload
 from curator.demo.synthesis import recording
 from curator.errors import CuratorError
@@ -21,7 +21,7 @@ from curator.youtube.key import KEY_VARIABLE
 
 NOTICE = "The demo's audio is synthetic and its verdicts are scripted, so its scores say nothing about real whisper."
 NOTICE_FILE = "DEMO.txt"
-PACKET = f"{cast.FRIEND}.zip"
+PACKET = f"{script.FRIEND}.zip"
 VERSION = "demo"
 SHORT_BASELINE = ["--model", "cnn", "--features", "mfcc", "--seconds", "2", "--epochs", "4"]
 
@@ -31,16 +31,16 @@ def run_tour(folder: Path, reporter: Reporter) -> None:
     for program in ("ffmpeg", "espeak-ng"):
         if not shutil.which(program):
             raise CuratorError(f"The demo needs {program}, which is not installed.", "`curator doctor` says how.")
-    _claim(folder)
+    _prepare_folder(folder)
     reporter.note(NOTICE)
     defaults = settings.load_settings(settings.TEMPLATE)
-    parts = cast.parts(defaults)
+    clips = script.demo_clips(defaults)
     with workers.pool() as pool:
-        recipes = [part.recipe for part in parts]
-        sounds = reporter.track(pool.map(recording, recipes), "Generating voices", len(parts))
-        uploads = [cast.upload(defaults, part.recipe, sound) for sound, part in zip(sounds, parts, strict=True)]
+        specs = [clip.spec for clip in clips]
+        sounds = reporter.track(pool.map(recording, specs), "Generating voices", len(clips))
+        uploads = [script.upload(defaults, clip.spec, sound) for sound, clip in zip(sounds, clips, strict=True)]
 
-    with StandIn([*uploads, *cast.unusable_uploads(uploads[0])]) as standin:
+    with StandIn([*uploads, *script.unusable_uploads(uploads[0])]) as standin:
         _write_settings(folder, standin.endpoint)
         # Those two checks would download models, to hear one synthetic voice say words at random.
         environment = os.environ | {KEY_VARIABLE: standin.api.key, SKIP_VARIABLE: "language,voice"}
@@ -51,22 +51,22 @@ def run_tour(folder: Path, reporter: Reporter) -> None:
         step("search")
         step("fetch")
         step("screen")
-        for seat, auditor in enumerate(cast.AUDITORS):
-            step("verdicts", "import", _write_verdicts(folder, seat, parts, uploads), "--as", auditor, "--scripted")
+        for auditor in script.AUDITORS:
+            step("verdicts", "import", _write_verdicts(folder, auditor, clips, uploads), "--as", auditor, "--scripted")
         step("agreement")
         release = folder / "releases" / VERSION
         if not release.exists():
             step("export", VERSION)
         step("verify", release)
         step("baseline", release, *SHORT_BASELINE)
-        for name in (cast.USER, cast.FRIEND):
+        for name in (script.USER, script.FRIEND):
             step("auditors", "add", name)
         if not (folder / PACKET).exists():
-            step("packet", "--for", cast.FRIEND, folder / PACKET)
+            step("packet", "--for", script.FRIEND, folder / PACKET)
         step("status")
 
 
-def _claim(folder: Path) -> None:
+def _prepare_folder(folder: Path) -> None:
     """Synthetic clips must never land in a real project."""
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()) and not (folder / NOTICE_FILE).exists():
@@ -85,10 +85,11 @@ def _write_settings(folder: Path, endpoint: str) -> None:
     path.write_text(text, "utf-8")
 
 
-def _write_verdicts(folder: Path, seat: int, parts: list[cast.Part], uploads: list[Upload]) -> Path:
-    path = folder / f"{cast.AUDITORS[seat]}.csv"
-    judged = [(upload.id, part.answers[seat]) for part, upload in zip(parts, uploads, strict=True) if part.answers]
-    write_csv(path, ["clip", "verdict", "reason", "keep"], [[video, *answer, "proposed"] for video, answer in judged])
+def _write_verdicts(folder: Path, auditor: str, clips: list[script.DemoClip], uploads: list[Upload]) -> Path:
+    path, index = folder / f"{auditor}.csv", script.AUDITORS.index(auditor)
+    judged = [(upload.id, clip.verdicts[index]) for clip, upload in zip(clips, uploads, strict=True) if clip.verdicts]
+    rows = [[video, *verdict, "proposed"] for video, verdict in judged]
+    write_csv(path, ["clip", "verdict", "reason", "keep"], rows)
     return path
 
 

@@ -8,7 +8,7 @@ from curator.catalog import intake
 from curator.catalog.clips import clips_with_ids
 from curator.intake.additions import Details, Gatherer
 from curator.intake.local import add_files
-from curator.intake.report import IntakeResult, Report
+from curator.intake.report import IntakeReport, IntakeResult
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship, mentions_permission
@@ -31,14 +31,14 @@ def add(
     encoding: str | None = None,
     cookies: Path | None = None,
     reporter: Reporter = SILENT,
-) -> Report:
+) -> IntakeReport:
     """Add recordings. A bad table or option raises before anything is added; a bad recording is among the failures.
 
     `correct` replaces what is on record where it differs, and `partial` takes what is there of a damaged file.
     """
     stated = Details(language, license, person, creator, title, url, permission)
     additions = Gatherer(project, stated, encoding, reporter).gather(os.fspath(source) for source in sources)
-    report = Report()
+    report = IntakeReport()
     if correct:
         project.back_up(changed=False)
     try:
@@ -51,11 +51,11 @@ def add(
     finally:
         if report.results[IntakeResult.UPDATED]:
             project.back_up()
-    _point_out_obstacles(project, report.clip_ids, reporter)
+    _warn_of_obstacles(project, report.clip_ids, reporter)
     return report
 
 
-def _point_out_obstacles(project: ProjectFolder, clip_ids: set[str], reporter: Reporter) -> None:
+def _warn_of_obstacles(project: ProjectFolder, clip_ids: set[str], reporter: Reporter) -> None:
     """Say now, before anyone spends time listening, what would keep these clips out of a release."""
     note = reporter.note
     with project.reading() as db:

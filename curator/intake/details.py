@@ -40,8 +40,8 @@ def apply_details(db: Transaction, clip_id: str, details: Details, correct: bool
     """Return what changed. A conflict raises, and so undoes the transaction, unless `correct` is set."""
     clip = clips.get_clip(db, clip_id)
     person_id = _person_meant(db, clip, details)
-    is_old_news = not correct and _was_said_before_the_grant(db, clip, details)
-    of_license = [] if is_old_news else _license_changes(clip, details)
+    is_superseded = not correct and _was_said_before_the_grant(db, clip, details)
+    of_license = [] if is_superseded else _license_changes(clip, details)
     credits = [_credit_change(clip, details, name) for name in ("creator", "title", "url")]
     changes = list(filter(None, [_language_change(clip, details), _person_change(db, clip, person_id), *credits]))
     conflicts = [f"{each.field} `{each.old}`, not `{each.new}`" for each in changes + of_license if each.is_conflict]
@@ -158,7 +158,7 @@ def _basis(details: Details) -> str:
 
 
 def _was_said_before_the_grant(db: Transaction, clip: Clip, details: Details) -> bool:
-    """An old table that is added again does not quarrel with a grant that was recorded since."""
+    """An old table that is added again does not conflict with a grant that was recorded since."""
     if clip.license != PERMISSION or details.permission or may_ship(license_id(details.license)):
         return False
     return evidence.has_basis(db, clip.source_id, _basis(details))

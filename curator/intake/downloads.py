@@ -15,7 +15,7 @@ from curator.errors import CuratorError
 from curator.intake import remote
 from curator.intake.additions import Addition
 from curator.intake.remote import Target
-from curator.intake.report import Report
+from curator.intake.report import IntakeReport
 from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
 from curator.reporting import Reporter
@@ -41,7 +41,7 @@ def add_links(
     links: Sequence[Addition],
     correct: bool,
     cookies: Path | None,
-    report: Report,
+    report: IntakeReport,
     reporter: Reporter,
 ) -> None:
     targets = [Target(link.label, link.details.url, link.details, correct) for link in links]
@@ -51,13 +51,13 @@ def add_links(
 
 @contextmanager
 def downloading(
-    project: ProjectFolder, cookies: Path | None, report: Report, reporter: Reporter
+    project: ProjectFolder, cookies: Path | None, report: IntakeReport, reporter: Reporter
 ) -> Iterator["Downloads"]:
     require_ffmpeg()
     with Downloader(project.settings.youtube, cookies) as site, workspace(project) as folder, pool() as executor:
         downloads = Downloads(project, report, reporter, site, executor, folder, Batch(project))
         yield downloads
-        downloads.settle()
+        downloads.finish_conversion()
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Downloads:
     """Each target's outcome is written in one transaction, in the order of the calls, so a kill loses no fact."""
 
     project: ProjectFolder
-    report: Report
+    report: IntakeReport
     reporter: Reporter
     site: Downloader
     executor: Executor
@@ -91,10 +91,10 @@ class Downloads:
         try:
             download = self._download(target)
         except CuratorError as error:
-            self.settle()
+            self.finish_conversion()
             self._fail(target, error)
             return
-        self.settle()
+        self.finish_conversion()
         if download:
             staged = download.path.with_name("converted.wav")
             # A lost copy is converted as it was before, so that its verdicts still hold.
@@ -102,7 +102,7 @@ class Downloads:
             audio = self.executor.submit(convert, download.path, staged, target.language, recipe)
             self._converting = _Converting(target, download, staged, audio)
 
-    def settle(self) -> None:
+    def finish_conversion(self) -> None:
         """Wait for the conversion that is running, and store it."""
         job, self._converting = self._converting, None
         if job is None:
@@ -113,7 +113,7 @@ class Downloads:
         except CuratorError as error:
             self._fail(job.target, error)
         else:
-            self.report.note(clip_id, result)
+            self.report.succeed(clip_id, result)
             self.batch.succeeded(job.target.first_key)
             self._stored.append(clip_id)
         shutil.rmtree(job.staged.parent)
@@ -136,16 +136,16 @@ class Downloads:
         if not self.during_pause or not self.site.pause_left:
             return
         if self._converting and wait([self._converting.audio], self.site.pause_left).done:
-            self.settle()
+            self.finish_conversion()
         if self._stored:
             stored, self._stored = self._stored, []
             self.during_pause(stored)
 
     def _is_already_there(self, target: Target) -> bool:
         if self._converting and (self._converting.audio.done() or self._converting.target.key == target.key):
-            self.settle()
+            self.finish_conversion()
         if result := remote.reconcile(self.project, target, self.reporter):
-            self.report.note(target.clip_id, result)
+            self.report.succeed(target.clip_id, result)
         return result is not None
 
     def _fail(self, target: Target, error: CuratorError) -> None:

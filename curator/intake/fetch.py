@@ -9,7 +9,7 @@ from curator.errors import CuratorError
 from curator.intake.downloads import Downloads, downloading
 from curator.intake.order import FetchOrder
 from curator.intake.remote import Target
-from curator.intake.report import IntakeResult, Report
+from curator.intake.report import IntakeReport, IntakeResult
 from curator.project import ProjectFolder
 from curator.reporting import SILENT, Reporter
 from curator.rules.consensus import State
@@ -29,12 +29,12 @@ def fetch(
     cookies: Path | None = None,
     during_pause: Callable[[list[str]], object] | None = None,
     reporter: Reporter = SILENT,
-) -> Report:
+) -> IntakeReport:
     """Fetch the named clips, or else the next `limit` in these languages; `retry` takes only those that failed.
 
     At a pause between two videos, `during_pause` gets the ids of the clips stored since its last call.
     """
-    codes, report = set(language_codes(languages, project.settings.languages)), Report()
+    codes, report = set(language_codes(languages, project.settings.languages)), IntakeReport()
     # Two at once would double the pace.
     with project.exclusive("fetch"), downloading(project, cookies, report, reporter) as downloads:
         downloads.during_pause = during_pause
@@ -61,24 +61,25 @@ def _fetch_named(downloads: Downloads, typed: Sequence[str]) -> None:
 def _fetch_next(downloads: Downloads, languages: set[str], limit: int | None, retry: bool) -> None:
     project, batch, reporter = downloads.project, downloads.batch, downloads.reporter
 
-    def chosen(found: list[Clip]) -> list[Clip]:
+    def in_languages(found: list[Clip]) -> list[Clip]:
         return [clip for clip in found if not languages or clip.language in languages]
 
-    def fresh(found: list[Clip]) -> list[Clip]:
+    def not_postponed(found: list[Clip]) -> list[Clip]:
         return [clip for clip in found if not batch.is_postponed(clip.key)]
 
     with project.reading() as db:
         fetched = clips_with_audio(db)
-        waiting = [] if limit == 0 else chosen(candidates.unfetched(db, State.CANDIDATE))
+        waiting = [] if limit == 0 else in_languages(candidates.unfetched(db, State.CANDIDATE))
         if retry:
             waiting = [clip for clip in waiting if batch.is_postponed(clip.key)]
-            waiting += chosen(candidates.unfetched(db, State.FAILED))
-    lost = [] if retry else _lost(project, chosen(fetched), reporter)
+            waiting += in_languages(candidates.unfetched(db, State.FAILED))
+    lost = [] if retry else _lost(project, in_languages(fetched), reporter)
     postponed = batch.in_turn((clip for clip in lost + waiting if batch.is_postponed(clip.key)), lambda clip: clip.key)
-    order = FetchOrder(fresh(waiting), fetched)
+    order = FetchOrder(not_postponed(waiting), fetched)
     downloads.on_failure = order.failed
     limit = len(waiting) if limit is None else min(limit, len(waiting))
-    for clip in reporter.track(_turns(fresh(lost), order, postponed, limit, downloads), "Fetching", len(lost) + limit):
+    queue = _in_order(not_postponed(lost), order, postponed, limit, downloads)
+    for clip in reporter.track(queue, "Fetching", len(lost) + limit):
         downloads.get(Target.of_clip(clip))
         if downloads.report.stopped_by:
             break
@@ -93,7 +94,7 @@ def _lost(project: ProjectFolder, fetched: list[Clip], reporter: Reporter) -> li
         return [clip for is_whole, clip in zip(intact, checked, strict=True) if not is_whole]
 
 
-def _turns(
+def _in_order(
     lost: list[Clip], order: FetchOrder, postponed: list[Clip], limit: int, downloads: Downloads
 ) -> Iterator[Clip]:
     """Yield the lost clips, and candidates until `limit` new ones are stored. A failure does not count."""
@@ -101,7 +102,7 @@ def _turns(
 
     def wants_more() -> bool:
         if results[IntakeResult.NEW] + 1 >= limit:
-            downloads.settle()  # the clip that is being converted may be the last
+            downloads.finish_conversion()  # the clip that is being converted may be the last
         return results[IntakeResult.NEW] < limit
 
     yield from lost

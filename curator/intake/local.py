@@ -13,7 +13,7 @@ from curator.intake import working_copies
 from curator.intake.additions import Addition
 from curator.intake.details import announce, apply_details
 from curator.intake.paths import storable
-from curator.intake.report import IntakeResult, Report
+from curator.intake.report import IntakeReport, IntakeResult
 from curator.intake.withdrawn import refuse_withdrawn, refuse_withdrawn_sound
 from curator.intake.workspace import workspace
 from curator.project import ProjectFolder
@@ -37,7 +37,7 @@ class _Job:
 def add_files(
     project: ProjectFolder,
     additions: list[Addition],
-    report: Report,
+    report: IntakeReport,
     reporter: Reporter,
     *,
     correct: bool,
@@ -54,7 +54,7 @@ def add_files(
             try:
                 if isinstance(job, CuratorError):
                     raise job
-                report.note(*_store(project, job, correct, reporter))
+                report.succeed(*_store(project, job, correct, reporter))
             except CuratorError as error:
                 report.fail(addition.label, error, reporter)
 

@@ -15,7 +15,7 @@ class FetchOrder:
         """`candidates` come best first."""
         self._taken: dict[str, Clip] = {}
         self._turns: Counter[str] = Counter()
-        self._voices: dict[str, Counter[str]] = defaultdict(Counter)
+        self._people: dict[str, Counter[str]] = defaultdict(Counter)
         for clip in fetched:
             if clip.state in (State.REJECTED, State.HELD):
                 self._turns[_person(clip)] += 2  # adds no one to the language, and waits a round longer
@@ -31,7 +31,7 @@ class FetchOrder:
     def take(self) -> Clip | None:
         """Return the next candidate, and count on its success."""
         fronts = [
-            (front[0], len(self._voices[language]), front[1], language, front[2])
+            (front[0], len(self._people[language]), front[1], language, front[2])
             for language in self._heaps
             if (front := self._front(language))
         ]
@@ -51,11 +51,11 @@ class FetchOrder:
                 self._enter(language, _person(clip))
 
     def _count(self, clip: Clip, change: int) -> None:
-        voices, person = self._voices[clip.language], _person(clip)
+        people, person = self._people[clip.language], _person(clip)
         self._turns[person] += change
-        voices[person] += change
-        if not voices[person]:
-            del voices[person]
+        people[person] += change
+        if not people[person]:
+            del people[person]
 
     def _entry(self, language: str, person: str) -> tuple[int, int, str] | None:
         waiting = self._waiting.get((language, person))

@@ -16,13 +16,13 @@ class IntakeResult(StrEnum):
 
 
 @dataclass
-class Report:
+class IntakeReport:
     results: Counter[IntakeResult] = field(default_factory=Counter)
     clip_ids: set[str] = field(default_factory=set)
     failures: list[Failure] = field(default_factory=list)
     stopped_by: CuratorError | None = None  # a block, after which no more was downloaded
 
-    def note(self, clip_id: str, result: IntakeResult) -> None:
+    def succeed(self, clip_id: str, result: IntakeResult) -> None:
         self.clip_ids.add(clip_id)
         self.results[result] += 1
 

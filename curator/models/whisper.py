@@ -58,14 +58,14 @@ class Whisper:
         padded = (np.pad(sound, (0, length - len(sound))) for sound in levelled)
         features = np.stack([log_mel(sound, self._network.n_mels) for sound in padded])
         if self._network.device != "cpu":
-            return self._network.encode(_stored(features))
+            return self._network.encode(_storage_view(features))
         # On the processor only the decoder gains from a batch, and the encoder's would take much memory.
-        return _stored(np.concatenate([np.array(self._encode_one(each)) for each in features]))
+        return _storage_view(np.concatenate([np.array(self._encode_one(each)) for each in features]))
 
     def _encode_one(self, features: Floats) -> Any:
         if self.stopped:
             raise CancelledError
-        return self._network.encode(_stored(features[None]))
+        return self._network.encode(_storage_view(features[None]))
 
     def identify(self, sound: Floats) -> dict[str, float]:
         """Return the probability of each language, by Whisper's own codes, the likeliest first."""
@@ -101,7 +101,7 @@ class Whisper:
         return Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
 
-def _stored(array: Floats) -> Any:
+def _storage_view(array: Floats) -> Any:
     return ctranslate2.StorageView.from_array(np.ascontiguousarray(array, np.float32))
 
 

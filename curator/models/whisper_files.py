@@ -93,13 +93,14 @@ def _describe(source: str, original: Path) -> WhisperModel:
         settings = json.loads((original / "generation_config.json").read_bytes())
         languages = tuple(token.strip("<|>") for token in settings["lang_to_id"])
         if _folder(source):
-            names = str(original), original.name, sha256_of(original / WEIGHTS)
+            origin, name, revision = str(original), original.name, sha256_of(original / WEIGHTS)
         else:
-            names = _on_the_hub(source).repository, _on_the_hub(source).repository, original.name
+            origin = name = _on_the_hub(source).repository
+            revision = original.name  # the cache names a snapshot after its commit
     except (OSError, ValueError, KeyError, TypeError):
         raise CuratorError(f"{source} is not a multilingual Whisper model with safetensors weights.", _WANTED) from None
-    folder = Path(constants.HF_ASSETS_CACHE, "asmr-curator", "whisper", f"{names[2]}-{CONVERSION}")
-    return WhisperModel(*names, folder, languages)
+    folder = Path(constants.HF_ASSETS_CACHE, "asmr-curator", "whisper", f"{revision}-{CONVERSION}")
+    return WhisperModel(origin, name, revision, folder, languages)
 
 
 def _convert(original: Path, model: WhisperModel) -> None:

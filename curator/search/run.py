@@ -21,7 +21,7 @@ from curator.youtube.quota import Meter
 from curator.youtube.videos import Video
 
 if TYPE_CHECKING:
-    from curator.youtube.api import Api, Results
+    from curator.youtube.api import Api, SearchPage
     from curator.youtube.downloader import Downloader
 
 RESULTS_A_PAGE = 50
@@ -112,7 +112,7 @@ class SearchRun:
         wanted = [each for each in unconfirmed if each not in known or not known[each].clip_id]
         self._store(search, dict.fromkeys(wanted) | api.videos(wanted))
 
-    def _next_page(self, api: "Api", search: Search) -> "Results | None":
+    def _next_page(self, api: "Api", search: Search) -> "SearchPage | None":
         try:
             results = api.search(search.query.parameters, search.page_token)
         except Refused:

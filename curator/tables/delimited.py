@@ -1,4 +1,4 @@
-"""Split a text table into records."""
+"""Split a text table into rows."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from curator.errors import CuratorError
-from curator.tables.header import Columns, Header, Record
+from curator.tables.header import Columns, Header, RawRow
 from curator.tables.limits import MAX_LINE_BYTES, MAX_ROWS, error_at, over_limit, read_bytes
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
@@ -23,11 +23,11 @@ _NAME_THE_ENCODING = (
 )
 
 
-def read_delimited(path: Path, columns: Columns, encoding: str | None) -> tuple[Header | None, Iterator[Record]]:
-    """Return the best header under any separator, and the records below it if it has the needed columns."""
+def read_delimited(path: Path, columns: Columns, encoding: str | None) -> tuple[Header | None, Iterator[RawRow]]:
+    """Return the best header under any separator, and the rows below it if it has the needed columns."""
     text = _text(path, encoding)
     start = text[:HEADER_SEARCH_CHARACTERS]
-    headers = [(columns.find_header(_loose_records(start, separator)), separator) for separator in SEPARATORS]
+    headers = [(columns.find_header(_loose_rows(start, separator)), separator) for separator in SEPARATORS]
     found = [(header, separator) for header, separator in headers if header]
     if not found:
         return None, iter(())
@@ -54,7 +54,7 @@ def _text(path: Path, encoding: str | None) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _records(text: str, separator: str, after: int = 0, strict: bool = False, quoted: bool = True) -> Iterator[Record]:
+def _rows(text: str, separator: str, after: int = 0, strict: bool = False, quoted: bool = True) -> Iterator[RawRow]:
     lines = islice(io.StringIO(text, newline=""), after, None)
     reader = csv.reader(
         lines, delimiter=separator, skipinitialspace=True, strict=strict, quotechar='"' if quoted else None
@@ -68,17 +68,17 @@ def _records(text: str, separator: str, after: int = 0, strict: bool = False, qu
         raise csv.Error(line, str(error)) from None
 
 
-def _loose_records(text: str, separator: str) -> Iterator[Record]:
+def _loose_rows(text: str, separator: str) -> Iterator[RawRow]:
     """Yield what can be read under a separator that may well be the wrong one."""
     with suppress(csv.Error):
-        yield from _records(text, separator)
+        yield from _rows(text, separator)
 
 
-def _body(path: Path, text: str, separator: str, header: Header) -> Iterator[Record]:
+def _body(path: Path, text: str, separator: str, header: Header) -> Iterator[RawRow]:
     after, width = header.line + sum(cell.count("\n") for cell in header.cells), len(header.cells)
     quoted = separator not in _OFTEN_UNQUOTED or _is_quoted(text, separator, after, width)
     try:
-        for line, cells in _records(text, separator, after, strict=True, quoted=quoted):
+        for line, cells in _rows(text, separator, after, strict=True, quoted=quoted):
             if any(cell.strip() for cell in cells[width:]):
                 hint = f'Put "quotes" around a value that contains {separator!r}.'
                 raise error_at(path, line, f"it has more cells than the header's {width}.", hint)
@@ -97,7 +97,7 @@ def _is_quoted(text: str, separator: str, after: int, width: int) -> bool:
     try:
         return '"' in text and not any(
             separator in cell and (len(cells) < width or "\n" in cell or "\r" in cell)
-            for _, cells in _records(text, separator, after, strict=True)
+            for _, cells in _rows(text, separator, after, strict=True)
             for cell in cells
         )
     except csv.Error:

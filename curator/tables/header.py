@@ -23,7 +23,7 @@ SYNONYMS = {
     "verdict": ["decision", "judgement", "judgment"],
 }
 
-Record = tuple[int, list[str]]  # the number of its first line, and its cells
+RawRow = tuple[int, list[str]]  # the number of its first line, and its cells
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Columns:
         names = [*(name for need in self.needs for name in need), *optional]
         self.spellings = {name: [*SYNONYMS.get(name, ()), *synonyms.get(name, ())] for name in names}
 
-    def find_header(self, records: Iterable[Record]) -> Header | None:
-        first = islice(records, SEARCH_ROWS)
+    def find_header(self, raw_rows: Iterable[RawRow]) -> Header | None:
+        first = islice(raw_rows, SEARCH_ROWS)
         headers = (self._as_header(line, cells) for line, cells in first if "".join(cells).strip())
         return min(headers, key=lambda header: header.rank, default=None)
 

@@ -51,9 +51,9 @@ def read_table(
     """
     columns = Columns(required, optional, synonyms or {})
     if path.suffix.lower() in workbooks.SUFFIXES:
-        header, records = workbooks.read_workbook(path, columns, note)
+        header, raw_rows = workbooks.read_workbook(path, columns, note)
     else:
-        header, records = delimited.read_delimited(path, columns, encoding)
+        header, raw_rows = delimited.read_delimited(path, columns, encoding)
     if header is None:
         raise CuratorError(f"{path} is empty.", "Check that this is the right file.")
     _check_header(path, header, columns)
@@ -62,7 +62,7 @@ def read_table(
     describe = cache(partial(columns.describe_unread, header))
     rows: list[Row] = []
     filled: set[int] = set()
-    for line, typed in records:
+    for line, typed in raw_rows:
         cells = list(map(_cleaned, typed))
         if any(cells) and cells not in (headings, _CODE_FENCE):
             rows.append(Row(path, line, {name: cells[place] for name, place in places.items() if place < len(cells)}))

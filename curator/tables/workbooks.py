@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.errors import CuratorError
-from curator.tables.header import Columns, Header, Record
+from curator.tables.header import Columns, Header, RawRow
 from curator.tables.limits import MAX_CELLS, MAX_MEGABYTES, over_limit, read_bytes
 
 if TYPE_CHECKING:
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}  # the last only to say what to do with it
 MAX_UNPACKED_MEGABYTES = 10 * MAX_MEGABYTES
 
-Cell = tuple[int, int]  # its row and its column, from 0
+CellAddress = tuple[int, int]  # its row and its column, from 0
 
 
-def read_workbook(path: Path, columns: Columns, note: Callable[[str], None]) -> tuple[Header | None, Iterator[Record]]:
-    """Return the header of the sheet that has the needed columns, and the records below it."""
+def read_workbook(path: Path, columns: Columns, note: Callable[[str], None]) -> tuple[Header | None, Iterator[RawRow]]:
+    """Return the header of the sheet that has the needed columns, and the rows below it."""
     found = []
-    for name, records in _visible_sheets(path).items():
-        if header := columns.find_header(records):
-            found.append((name, header, records[header.line :]))
+    for name, raw_rows in _visible_sheets(path).items():
+        if header := columns.find_header(raw_rows):
+            found.append((name, header, raw_rows[header.line :]))
     if not found:
         return None, iter(())
     fitting = [name for name, header, body in found if not header.missing and any(any(cells) for _, cells in body)]
@@ -40,7 +40,7 @@ def read_workbook(path: Path, columns: Columns, note: Callable[[str], None]) -> 
     return header, iter(body)
 
 
-def _visible_sheets(path: Path) -> dict[str, list[Record]]:
+def _visible_sheets(path: Path) -> dict[str, list[RawRow]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     data = read_bytes(path)
@@ -54,7 +54,7 @@ def _visible_sheets(path: Path) -> dict[str, list[Record]]:
         raise CuratorError(f"{path} cannot be read as a workbook ({error}).", hint) from None
     if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end) > MAX_CELLS:
         raise over_limit(path, f"{MAX_CELLS:,} cells")
-    return {sheet.name: _records(sheet, [] if is_ods else sheet.merged_cell_ranges) for sheet in sheets}
+    return {sheet.name: _rows(sheet, [] if is_ods else sheet.merged_cell_ranges) for sheet in sheets}
 
 
 def _check_archive(path: Path, archive: zipfile.ZipFile) -> bool:
@@ -67,7 +67,7 @@ def _check_archive(path: Path, archive: zipfile.ZipFile) -> bool:
     return is_ods
 
 
-def _records(sheet: "CalamineSheet", merged: Iterable[tuple[Cell, Cell]]) -> list[Record]:
+def _rows(sheet: "CalamineSheet", merged: Iterable[tuple[CellAddress, CellAddress]]) -> list[RawRow]:
     """A cell that is merged across rows, such as one speaker's name beside their files, counts in each."""
     stored = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[cell if isinstance(cell, str) else _as_typed(cell) for cell in row] for row in stored]

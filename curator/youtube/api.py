@@ -24,19 +24,19 @@ from curator.youtube.videos import Video
 
 IDS_A_CALL = 50  # the most ids in a look-up, and results on a page
 RETRY_SECONDS = (1, 4, 16)
-PATIENT_TIMEOUT, HASTY_TIMEOUT = 30, 5
+TIMEOUT_SECONDS, HASTY_TIMEOUT_SECONDS = 30, 5
 CONSOLE = "https://console.cloud.google.com/apis"
 LATER = "Everything so far is kept; run this again later."
 _NO_SUCH_HOST = (socket.gaierror, httplib2.ServerNotFoundError)
 _NEVER_CONNECTED = (errno.ECONNREFUSED, errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN)
 
 
-class _PassingFault(Unreachable):
+class _TransientFault(Unreachable):
     """Worth trying again in a moment."""
 
 
 @dataclass(frozen=True)
-class Results:
+class SearchPage:
     channels: dict[str, str | None]  # by video id, best first
     next_token: str | None
 
@@ -50,7 +50,7 @@ class Api:
         self._meter = Meter(project)
         self._waits = () if hasty else RETRY_SECONDS
         direct = {"proxy_info": None} if endpoint else {}
-        self._http = httplib2.Http(timeout=HASTY_TIMEOUT if hasty else PATIENT_TIMEOUT, **direct)
+        self._http = httplib2.Http(timeout=HASTY_TIMEOUT_SECONDS if hasty else TIMEOUT_SECONDS, **direct)
         self._http.follow_redirects = False  # the key's header would follow them
         # With `developerKey`, the key would be in the URL, and so in every error.
         options = {"api_endpoint": endpoint and f"{endpoint}/"}
@@ -63,13 +63,13 @@ class Api:
     def __exit__(self, *_: object) -> None:
         self._http.close()
 
-    def search(self, parameters: dict[str, str], token: str | None) -> Results:
+    def search(self, parameters: dict[str, str], token: str | None) -> SearchPage:
         """Return one page of Creative Commons videos. Its titles are HTML-escaped, so only ids are taken from it."""
         fixed = {"part": "snippet", "type": "video", "videoLicense": "creativeCommon", "maxResults": IDS_A_CALL}
         page = self._call(self._search.list(**fixed, **parameters, pageToken=token), "search")
         items = [item for item in page.get("items", ()) if item.get("id", {}).get("videoId")]
         channels = {item["id"]["videoId"]: item.get("snippet", {}).get("channelId") for item in items}
-        return Results(channels, (page.get("nextPageToken") or "").strip() or None)
+        return SearchPage(channels, (page.get("nextPageToken") or "").strip() or None)
 
     def videos(self, video_ids: Sequence[str]) -> dict[str, Video]:
         """Look up at most 50 videos. A private or removed one is simply left out."""
@@ -86,7 +86,7 @@ class Api:
         """The client's own `num_retries` would also repeat a call whose daily quota is spent."""
         request.headers["X-Goog-Api-Key"] = self._key
         for wait in self._waits:
-            with suppress(_PassingFault):
+            with suppress(_TransientFault):
                 return self._attempt(request, bucket)
             time.sleep(wait)
         return self._attempt(request, bucket)
@@ -102,7 +102,7 @@ class Api:
             if isinstance(error, _NO_SUCH_HOST) or getattr(error, "errno", None) in _NEVER_CONNECTED:
                 self._meter.refund(bucket)
                 raise Unreachable("YouTube's API can't be reached.", f"Check the connection. {LATER}") from None
-            raise _PassingFault(f"The connection to YouTube's API failed ({type(error).__name__}).", LATER) from None
+            raise _TransientFault(f"The connection to YouTube's API failed ({type(error).__name__}).", LATER) from None
         except ValueError:
             page = None
         # Taken for an empty answer, a network's sign-in page would mark every video as gone.
@@ -116,12 +116,12 @@ class Api:
             reasons = {each.get("reason") for each in (*body.get("errors", ()), *body.get("details", ()))}
             message = body["message"].replace(self._key, "[the key]").rstrip(".")[:300]
         except (ValueError, KeyError, TypeError, AttributeError):
-            return _PassingFault(f"YouTube's API, or a proxy on the way, answered HTTP {error.status_code}.", LATER)
+            return _TransientFault(f"YouTube's API, or a proxy on the way, answered HTTP {error.status_code}.", LATER)
         throttled = error.status_code == 429 or reasons & {"rateLimitExceeded", "userRateLimitExceeded"}
         if reasons & {"quotaExceeded", "dailyLimitExceeded"} or (throttled and "per day" in message.lower()):
             return self._meter.exhausted(bucket)
         if throttled or error.status_code >= 500:
-            return _PassingFault(f"YouTube's API is busy or failing for now ({message}).", LATER)
+            return _TransientFault(f"YouTube's API is busy or failing for now ({message}).", LATER)
         if reasons & {"API_KEY_INVALID", "keyInvalid", "keyExpired"}:
             cause = f"YouTube does not accept the API key in {KEY_VARIABLE}."
             remedy = f"Copy it again from {CONSOLE}/credentials, or unset it to work without a key."

@@ -19,19 +19,19 @@ from curator.youtube import failures
 from curator.youtube.cookies import copy_of_cookies
 from curator.youtube.errors import Blocked, Gone, Inconclusive, Refused, Unreachable
 from curator.youtube.key import KEY_VARIABLE
-from curator.youtube.tracks import ORIGINAL, Format, choose_track, has_siblings
+from curator.youtube.tracks import ORIGINAL, MediaFormat, choose_track, is_one_of_several
 from curator.youtube.transfer import transfer
 from curator.youtube.videos import LASTING_VIDEO, Video, results_url
 
-REQUEST_PAUSE = 0.75  # yt-dlp's own `sleep` preset
-LENGTH_TOLERANCE = 2  # a page's duration is rounded, and may be a second off besides
-CONTROLS = 3  # pages read to see whether any shows a licence; a listing can be out of date
+REQUEST_PAUSE_SECONDS = 0.75  # yt-dlp's own `sleep` preset
+LENGTH_TOLERANCE_SECONDS = 2  # a page's duration is rounded, and may be a second off besides
+CONTROL_PAGES = 3  # pages read to see whether any shows a licence; a listing can be out of date
 
 
 @dataclass(frozen=True)
 class VideoPage:
     video: Video
-    formats: list[Format]  # worst first
+    formats: list[MediaFormat]  # worst first
     warnings: list[str]  # yt-dlp's, which say why formats are missing
 
 
@@ -44,7 +44,7 @@ class Download:
 
     def check_length(self, decoded_seconds: float) -> None:
         """Catch a short file whose own header can't, as with a stream of MP3 frames."""
-        if self.declared_seconds and decoded_seconds < self.declared_seconds - LENGTH_TOLERANCE:
+        if self.declared_seconds and decoded_seconds < self.declared_seconds - LENGTH_TOLERANCE_SECONDS:
             lengths = f"{clock(decoded_seconds)} of the {clock(self.declared_seconds)} that its page declares"
             raise CuratorError(f"The download holds only {lengths}.", "Try again later.")
 
@@ -88,7 +88,7 @@ class Downloader:
             "retries": 3,
             "fragment_retries": 3,
             "skip_unavailable_fragments": False,
-            "sleep_interval_requests": min(REQUEST_PAUSE, self._pause),
+            "sleep_interval_requests": min(REQUEST_PAUSE_SECONDS, self._pause),
             "cookiefile": cookies and copy_of_cookies(cookies),
         }
         if settings.endpoint:
@@ -133,8 +133,8 @@ class Downloader:
             raise Inconclusive(cause, f"Set {KEY_VARIABLE}, so that the API is asked. {failures.UPGRADE}")
 
     def _read_controls(self, video: Video) -> None:
-        others = [other for other in self.listed(results_url("ASMR"), CONTROLS + 1) if other.name != video.name]
-        for other in others[:CONTROLS]:
+        others = [other for other in self.listed(results_url("ASMR"), CONTROL_PAGES + 1) if other.name != video.name]
+        for other in others[:CONTROL_PAGES]:
             try:
                 self._pages_show_licenses = bool(self._read_page(other.url).video.finding)
             except (Gone, Refused, Inconclusive) as error:
@@ -219,7 +219,7 @@ def _only_recording(info: dict[str, Any]) -> dict[str, Any]:
     return entries[0]
 
 
-def _track(page: VideoPage, language: str | None, format_id: str | None) -> Format:
+def _track(page: VideoPage, language: str | None, format_id: str | None) -> MediaFormat:
     """Choose a format. Where yt-dlp had to drop some, what is missing says nothing about the video."""
     withheld = page.video.on_youtube and failures.formats_were_withheld(page.warnings)
     try:
@@ -228,7 +228,7 @@ def _track(page: VideoPage, language: str | None, format_id: str | None) -> Form
         if withheld or isinstance(error, Inconclusive):
             raise failures.inferred(error.message, page.warnings) from None
         raise
-    if withheld and has_siblings(chosen) and chosen.get("language_preference") != ORIGINAL:
+    if withheld and is_one_of_several(chosen) and chosen.get("language_preference") != ORIGINAL:
         raise failures.inferred("The original track may be among those that are not offered", page.warnings)
     if withheld and format_id not in (None, chosen["format_id"]):  # other audio would void the clip's verdicts
         raise failures.inferred("The format that was taken before is not offered", page.warnings)

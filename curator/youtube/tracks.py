@@ -6,7 +6,7 @@ from typing import Any
 from curator.rules.languages import same_language
 from curator.youtube.errors import Inconclusive, Refused
 
-Format = dict[str, Any]
+MediaFormat = dict[str, Any]  # one of the `formats` that yt-dlp lists
 
 # yt-dlp's values of `language_preference`.
 ORIGINAL, DEFAULT, DESCRIPTIVE = 10, 5, -10
@@ -17,7 +17,9 @@ OWN_COPY = "Nothing was taken. If you have the original recording, `curator add`
 _UNNAMED = re.compile(r"$|(ultralow|tiny|low|medium|high|default|premium|dash|\d+p)", re.IGNORECASE)
 
 
-def choose_track(formats: list[Format], language: str | None, *, youtube: bool, wanted: str | None = None) -> Format:
+def choose_track(
+    formats: list[MediaFormat], language: str | None, *, youtube: bool, wanted: str | None = None
+) -> MediaFormat:
     """Return the best format of the original, uncompressed track, or `wanted` if it is one. Formats go worst first."""
     audible = [each for each in formats if each.get("acodec") != "none"]
     if youtube:
@@ -34,12 +36,12 @@ def choose_track(formats: list[Format], language: str | None, *, youtube: bool, 
     return (same or audio_only or modest or sound[:1])[-1]
 
 
-def has_siblings(track: Format) -> bool:
+def is_one_of_several(track: MediaFormat) -> bool:
     """Say whether YouTube names the track, as it does only for a video with several."""
     return bool(track.get("language")) and not _UNNAMED.match(track.get("format_note") or "")
 
 
-def _labelled(audible: list[Format], wanted: str | None) -> list[Format]:
+def _labelled(audible: list[MediaFormat], wanted: str | None) -> list[MediaFormat]:
     """Sound that comes with a picture, as in format 18, has no label even where it is a dub."""
     if not audible:
         raise Inconclusive("YouTube offered no audio")
@@ -51,22 +53,22 @@ def _labelled(audible: list[Format], wanted: str | None) -> list[Format]:
     return labelled
 
 
-def _originals(formats: list[Format], language: str | None) -> list[Format]:
+def _originals(formats: list[MediaFormat], language: str | None) -> list[MediaFormat]:
     if marked := [each for each in formats if each.get("language_preference") == ORIGINAL]:
         return marked
-    named = filter(has_siblings, formats)
+    named = filter(is_one_of_several, formats)
     if len(_tags(formats)) <= 1 and all(_passes_for_original(each, language) for each in named):
         return formats
     raise Refused(f"No audio track is marked as the original, so any could be a dub ({_listed(formats)}).", OWN_COPY)
 
 
-def _passes_for_original(named: Format, language: str | None) -> bool:
-    """A lone named track had siblings once, so it must be the default one and in the expected language."""
+def _passes_for_original(named: MediaFormat, language: str | None) -> bool:
+    """A lone track with a name is one of several, so it must be the default one and in the expected language."""
     plain = named.get("language_preference") == DEFAULT and "dubbed" not in _label(named).lower()
     return plain and same_language(named.get("language"), language)
 
 
-def _in_language(formats: list[Format], language: str | None) -> list[Format]:
+def _in_language(formats: list[MediaFormat], language: str | None) -> list[MediaFormat]:
     formats = [each for each in formats if each.get("language_preference") != DESCRIPTIVE] or formats
     if len(_tags(formats)) <= 1:
         return formats
@@ -75,13 +77,13 @@ def _in_language(formats: list[Format], language: str | None) -> list[Format]:
     raise Refused(f"None of its audio tracks ({_listed(formats)}) is in the clip's language.", "Check the language.")
 
 
-def _tags(formats: list[Format]) -> set[str]:
+def _tags(formats: list[MediaFormat]) -> set[str]:
     return {each["language"] for each in formats if each.get("language")}
 
 
-def _listed(formats: list[Format]) -> str:
+def _listed(formats: list[MediaFormat]) -> str:
     return ", ".join(sorted(_tags(formats)))
 
 
-def _label(track: Format) -> str:
+def _label(track: MediaFormat) -> str:
     return f"{track['format_id']} {track.get('format_note') or ''}"

@@ -13,19 +13,20 @@ from yt_dlp.networking.exceptions import HTTPError
 
 from curator.youtube.errors import Unreachable
 from curator.youtube.failures import NETWORK
-from curator.youtube.tracks import Format
+from curator.youtube.tracks import MediaFormat
 
 ATTEMPTS = 4
 BLOCK_BYTES = 1 << 20
 
 
-def transfer(ydl: YoutubeDL, chosen: Format, path: Path) -> None:
+def transfer(ydl: YoutubeDL, chosen: MediaFormat, path: Path) -> None:
     """Write the format to `path`, resuming after a cut. On failure, remove every trace of it."""
-    declared: list[int | None] = [None]
+    declared_bytes: int | None = None
 
     def note(status: dict[str, Any]) -> None:
+        nonlocal declared_bytes
         if status["status"] == "downloading":
-            declared[0] = status.get("total_bytes")
+            declared_bytes = status.get("total_bytes")
 
     downloader = get_suitable_downloader(chosen, ydl.params)(ydl, ydl.params)
     downloader.add_progress_hook(note)
@@ -35,7 +36,7 @@ def transfer(ydl: YoutubeDL, chosen: Format, path: Path) -> None:
             if not finished:
                 break
             received = path.stat().st_size
-            if received == declared[0] or not _is_cut(ydl, chosen, received):
+            if received == declared_bytes or not _is_cut(ydl, chosen, received):
                 return
             path.replace(f"{path}.part")
         raise Unreachable("The transfer was cut.", NETWORK)
@@ -47,7 +48,7 @@ def transfer(ydl: YoutubeDL, chosen: Format, path: Path) -> None:
         raise
 
 
-def _is_cut(ydl: YoutubeDL, chosen: Format, received: int) -> bool:
+def _is_cut(ydl: YoutubeDL, chosen: MediaFormat, received: int) -> bool:
     """Without Content-Length, a closed connection looks like the end of the file, so ask whether there is more."""
     if chosen["protocol"] not in ("http", "https"):
         return False  # it came in fragments, and a missing one is an error

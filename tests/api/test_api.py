@@ -8,7 +8,7 @@ import pytest
 
 import curator
 from curator import BatchError, CuratorError, Project, settings
-from curator.demo.synthesis import Recipe, recording
+from curator.demo.synthesis import SoundSpec, recording
 from tests.intake.recordings import speechlike
 from tests.support import judge, put_clip
 
@@ -26,7 +26,7 @@ settings.TEMPLATE = pathlib.Path("short.toml")
 def test_the_documented_example_runs_under_spawn_beside_a_users_own_baseline(tmp_path):
     names = [f"{number}.webm" for number in range(3)]
     for name in names:
-        (tmp_path / name).write_bytes(recording(Recipe(name, "fr", 8)))
+        (tmp_path / name).write_bytes(recording(SoundSpec(name, "fr", 8)))
     (tmp_path / "clips.csv").write_text("file,language,license,person\n" + "".join(f"{n},fr,CC0,{n}\n" for n in names))
     for auditor in ("ana", "ben"):
         (tmp_path / f"{auditor}.csv").write_text("clip,verdict\n" + "".join(f"{name},valid\n" for name in names))

@@ -10,7 +10,7 @@ import numpy as np
 
 from curator.audio import wav
 from curator.audio.convert import convert
-from curator.demo.synthesis import Recipe, recording
+from curator.demo.synthesis import SoundSpec, recording
 from curator.project import ProjectFolder
 from curator.screening.stage import screen
 from tests.support import put_clip
@@ -19,12 +19,12 @@ from tests.tui.driver import review_app, using
 PICTURE = Path(__file__).parents[2] / "docs" / "review.svg"
 CLIPS = {
     "[ASMR] Lecture chuchotée (generated)": [
-        Recipe("lecture", "fr", 120, "music", (0, 35)),
-        Recipe("conte", "fr", 150, "voiced", (20, 45)),
-        Recipe("histoire", "fr", 210, "music", (110, 150)),
+        SoundSpec("lecture", "fr", 120, "music", (0, 35)),
+        SoundSpec("conte", "fr", 150, "voiced", (20, 45)),
+        SoundSpec("histoire", "fr", 210, "music", (110, 150)),
     ],
-    "Whispered ramble (generated)": [Recipe("ramble", "en", 130)],
-    "ASMR susurros (generated)": [Recipe("susurros", "es", 130, "voiced")],
+    "Whispered ramble (generated)": [SoundSpec("ramble", "en", 130)],
+    "ASMR susurros (generated)": [SoundSpec("susurros", "es", 130, "voiced")],
 }
 
 

@@ -37,7 +37,6 @@ class Upload:
     channel: str = "A channel"
     audio: bytes | Path = b""
     seconds: float = 600
-    tags: str = ""  # more words that a search matches
     language: str | None = None  # the declared audio language
     license: Literal["creativeCommon", "youtube"] = "creativeCommon"
     published: str = "2026-01-15T12:00:00Z"
@@ -80,7 +79,7 @@ class Upload:
 
     def matches(self, query: str) -> bool:
         """A space is AND, `|` is OR and binds tighter, and `-` excludes, as in `boating|sailing -fishing`."""
-        text = f"{self.title} {self.tags}".casefold()
+        text = self.title.casefold()
         return all(
             term[1:] not in text if term.startswith("-") else any(word in text for word in term.split("|"))
             for term in query.casefold().split()
