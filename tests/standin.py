@@ -1,10 +1,10 @@
 """Fixtures that put the stand-in in YouTube's place."""
 
 import io
-import wave
 
 import pytest
 
+from curator.audio import wav
 from curator.demo.standin import StandIn
 from tests.support import edit_settings, noise
 
@@ -12,9 +12,7 @@ from tests.support import edit_settings, noise
 def wav_bytes(seconds=3, seed=0):
     """A recording for an upload, different for each seed."""
     buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as file:
-        file.setparams((1, 2, 16_000, 0, "NONE", ""))
-        file.writeframes(noise(seconds, seed).tobytes())
+    wav.write_stream(buffer, [noise(seconds, seed)])
     return buffer.getvalue()
 
 

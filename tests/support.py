@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from curator.audio import wav
 from curator.catalog import auditors, clips, evidence, people, screenings, sources, verdicts, voices
@@ -25,6 +26,13 @@ def edit_settings(root, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def noise(seconds, seed):

@@ -19,7 +19,7 @@ import baseline
 from baseline.features import extractor
 from tests.baseline.releases import RATE, cut_up, make_release, run_here, voice
 from tests.screening import sounds
-from tests.support import CURATOR
+from tests.support import CURATOR, is_alive
 
 FIRST_FORMAT = Path(__file__).parents[1] / "baseline" / "format-1.safetensors"  # a CNN with random weights
 CELLS = ["--features", "mfcc", "--seconds", "0.5", "--epochs", "6"]
@@ -85,13 +85,6 @@ def test_two_runs_of_one_command_both_finish_beside_a_users_own_baseline_py(rele
     assert said.count("1 of 1 are kept") == 1
     (folder,) = (tmp_path / "scores").iterdir()
     assert len([*folder.glob("report.html"), *folder.glob("predictions/*.csv")]) == 2
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_cluster_that_loses_a_worker_midway_gives_the_local_scores(curator, release, trained, dask_cluster, tmp_path):

@@ -22,6 +22,11 @@ def test_help_and_status_load_nothing_heavy(root):
     assert "sqlalchemy" in loaded and not loaded & HEAVY
 
 
+def test_doctor_loads_no_model_runtime(root, allow_models):
+    allow_models("language", "voice")
+    assert modules_loaded_by("-C", root, "doctor") & (HEAVY | {"ctranslate2", "transformers"}) == {"numpy"}
+
+
 @pytest.mark.parametrize(("typed", "offered"), [("curator ex", "export"), ("curator query spe", "speakers")])
 def test_the_shell_completes(typed, offered):
     asked = {"_CURATOR_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}

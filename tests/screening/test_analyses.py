@@ -19,7 +19,7 @@ from curator.screening.results import Flag, Screening
 from curator.screening.stored import pin_proposal, read_screening
 from tests.review.fakes import approve, cut_out, start_review
 from tests.screening.sounds import pcm, tune, whisper
-from tests.support import edit_settings, put_clip, put_screening
+from tests.support import edit_settings, is_alive, put_clip, put_screening
 
 
 def _hear_a_guest(recording, earlier, model):
@@ -154,16 +154,9 @@ def test_screening_in_the_background_gives_way_names_failures_and_leaves_no_proc
     assert screening_of(root, later)
     assert list(background.failures) == [missing]
     deadline = time.monotonic() + 30
-    while any(_is_alive(process) for process in started):
+    while any(is_alive(process) for process in started):
         assert time.monotonic() < deadline
         time.sleep(0.05)
-
-
-def _is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_nobody_waits_for_a_background_run_that_has_died(root):
