@@ -33,6 +33,8 @@ class Permission:
 def read_permission(day: str, note: str = "") -> Permission:
     """Read the day of a grant in any usual notation that has only one meaning."""
     readings = _dates(unicodedata.normalize("NFKC", day).strip())
+    if not readings and re.fullmatch(r"[3-6]\d{4}(\.\d+)?", day.strip()):
+        raise CuratorError(f"`{day}` looks like a spreadsheet's number for a date.", "Format the cell as a date.")
     if not readings:
         raise CuratorError(f"`{day}` can't be read as a date.", _HINT)
     if len(readings) > 1:

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from curator.errors import CuratorError
 from curator.rules.languages import match_language
 from curator.rules.licenses import license_id, license_url, may_ship, youtube_cc_license
 from curator.rules.names import folded, video_id_in
+from curator.rules.permissions import read_permission
 
 LANGUAGES = ("zh", "en", "fr", "it", "ja", "ko", "es")
 
@@ -119,3 +121,8 @@ def test_a_licence_copied_from_its_deed_is_known(text, expected):
 
 def test_chinese_of_hong_kong_is_not_read_as_mandarin():
     assert [match_language("zh_HK", known) for known in (["zh"], ["zh", "yue"], ["zh-hk"])] == [None, "yue", "zh-hk"]
+
+
+def test_a_spreadsheets_number_for_a_date_is_named():
+    with pytest.raises(CuratorError, match="spreadsheet's number"):
+        read_permission("46331")
