@@ -21,7 +21,7 @@ from curator.catalog.releases import recorded_releases
 from curator.errors import CuratorError
 from curator.project import NoProject, ProjectFolder, find_root
 from curator.reporting import SILENT, Reporter
-from curator.text import counted
+from curator.text import counted, first_few
 from curator.youtube.checks import check_key
 from curator.youtube.failures import UPGRADE
 from curator.youtube.key import KEY_VARIABLE
@@ -154,7 +154,7 @@ def working_copies(project: ProjectFolder) -> str:
         kept = [clip for clip in clips_with_audio(db) if not clip.cleaned]
     lost = [clip.id for clip in kept if not _is_whole(project.store.path(clip.id), clip.samples)]
     if lost:
-        cause = f"Missing or cut short: {', '.join(lost[:5])}{f' and {len(lost) - 5} more' if lost[5:] else ''}."
+        cause = f"Missing or cut short: {first_few(lost)}."
         raise CuratorError(cause, "`curator fetch` restores downloads; add your own files again. No verdict is lost.")
     return f"{counted(len(kept), 'clip')}, all there"
 

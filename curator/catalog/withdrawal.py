@@ -7,11 +7,9 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, exists, select, update
 
 from curator.catalog import copies, tombstones
-from curator.catalog.clips import read_clips
 from curator.catalog.schema.corpus import clips, file_names, people, project, sources
 from curator.catalog.searches import forget_channels
 from curator.rules.names import digest, folded
-from curator.rules.records import Clip
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,6 @@ class Erasure:
     spared: Collection[str]  # clips that stay, even where an old backup still has them as this person's
     tombstones: Mapping[str, bytes | None]  # key to fingerprint
     names: Collection[str] = ()
-
-
-def all_clips(db: Connection) -> list[Clip]:
-    return read_clips(db)
 
 
 def added_files(db: Connection, clip_ids: Collection[str] | None = None) -> list[Path]:

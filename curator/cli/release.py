@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from curator.cli.context import named_folder, open_project
+from curator.cli.options import cookies_option
 from curator.cli.output import json_option, print_json, print_json_lines, print_line, print_table
 from curator.cli.terminal import TerminalReporter, fail_if_any, next_step, say
 from curator.errors import CuratorError
@@ -195,11 +196,7 @@ def _located(release: Path) -> Path:
     type=click.Path(path_type=Path),
     help="Where you keep source recordings; they are used before any download. Repeat it for several.",
 )
-@click.option(
-    "--cookies",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A cookies.txt file from your browser, for when YouTube asks you to sign in.",
-)
+@cookies_option
 @json_option
 def rebuild(release: Path, out: Path, places: tuple[Path, ...], cookies: Path | None, as_json: bool) -> None:
     """Make a release's audio again from its sources, in the folder OUT.

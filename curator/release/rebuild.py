@@ -4,7 +4,6 @@ import base64
 import binascii
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -21,7 +20,7 @@ from curator.release.sources import Sources, convert_as_recorded, sources_for
 from curator.release.verify import check_files, verify
 from curator.reporting import SILENT, Reporter
 from curator.rules.spans import RATE
-from curator.workers import core_count
+from curator.workers import thread_pool
 from curator.youtube.errors import Blocked, Gone
 
 WORK = ".work"
@@ -119,7 +118,7 @@ class _Maker:
                 local.append((parts, file))
             else:
                 remote.append(parts)
-        with ThreadPoolExecutor(core_count()) as threads:
+        with thread_pool() as threads:
             yield from threads.map(lambda job: self._make_clip(*job), local)
         yield from (self._make_clip(parts, None) for parts in remote)
 

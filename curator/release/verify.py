@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -18,7 +17,7 @@ from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship
 from curator.rules.spans import RATE
 from curator.text import counted
-from curator.workers import core_count
+from curator.workers import thread_pool
 
 WAV_HEADER_BYTES = 44
 LONGEST_UTTERANCE = 30 * RATE
@@ -92,7 +91,7 @@ def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) 
 
     found.faults += filter(None, map(fault_in, sorted(present - strays - wavs.keys())))
     paths = sorted((present - strays) & wavs.keys())
-    with ThreadPoolExecutor(core_count()) as threads:
+    with thread_pool() as threads:
         found.faults += filter(None, reporter.track(threads.map(fault_in, paths), "Verifying", len(paths)))
     recorded = {MANIFEST: record.manifest_sha256} | {name: table.sha256 for name, table in record.tables.items()}
     for name in (name for name, sha256 in recorded.items() if checksums.get(name) != sha256):

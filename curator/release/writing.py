@@ -3,7 +3,7 @@
 import base64
 import shutil
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -33,7 +33,7 @@ from curator.release.selection.plan import Placed
 from curator.release.utterances import rows_for
 from curator.reporting import Reporter
 from curator.screening.utterances import utterances
-from curator.workers import core_count
+from curator.workers import thread_pool
 
 # Found by its place, not imported: a user's own baseline.py may hide the package.
 RUNNER_SOURCE = Path(__file__).resolve().parents[1].with_name(layout.RUNNER)
@@ -60,8 +60,7 @@ def write_release(project: ProjectFolder, draft: Draft, options: Options, folder
         _transcribe(project, draft, reporter)
     for split in SPLITS:
         (folder / split).mkdir(parents=True)
-    threads = ThreadPoolExecutor(core_count())
-    try:
+    with thread_pool() as threads:
         placed = draft.plan.placed
         clips = list(reporter.track(threads.map(write_clip, placed), "Writing", len(placed)))
         for split in () if options.audio else SPLITS:
@@ -69,8 +68,6 @@ def write_release(project: ProjectFolder, draft: Draft, options: Options, folder
         entries, rows = [entry for each, _ in clips for entry in each], [row for _, each in clips for row in each]
         contents = Contents(_record(project, draft, options, entries), entries, rows, draft.purity)
         return write_contents(folder, contents, _fingerprints(project, draft, entries, threads), _copy_runner(folder))
-    finally:
-        threads.shutdown(cancel_futures=True)
 
 
 def _transcribe(project: ProjectFolder, draft: Draft, reporter: Reporter) -> None:

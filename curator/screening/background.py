@@ -26,17 +26,17 @@ class BackgroundScreening:
 
     def __init__(self, project: ProjectFolder, reporter: Reporter = SILENT) -> None:
         self.failures: dict[str, Failure] = {}  # by clip id
-        self._project, self._reporter, self._models = project, reporter, Models(reporter)
+        self._project, self._models = project, Models(reporter)
         self._waiting: set[str] = set()
         self._stopped = False
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._changed:
+        with self._lock:
             self._waiting.clear()  # what is left is put off, and has not failed
         if self._process:
             self._process.kill()
@@ -46,7 +46,7 @@ class BackgroundScreening:
     @property
     def waiting(self) -> frozenset[str]:
         """The clips that were added and are neither done nor failed."""
-        with self._changed:
+        with self._lock:
             return frozenset(self._waiting)
 
     def add(self, clip_ids: Iterable[str]) -> None:
@@ -57,33 +57,13 @@ class BackgroundScreening:
             return
         process = self._process = self._process or self._start()
         assert process.stdin
-        with self._changed:
+        with self._lock:
             self._waiting |= due
             if self._stopped:
                 self._give_up()
         with suppress(BrokenPipeError):
             pickle.dump(([clip_id for clip_id in order if clip_id in due], self._models.found), process.stdin)
             process.stdin.flush()
-
-    def wait_for_any(self, clip_ids: Iterable[str], timeout: float | None = None) -> bool:
-        """Return once one of the clips is no longer waiting, or False after so many seconds."""
-        wanted = set(clip_ids)
-        with self._changed:
-            return self._changed.wait_for(lambda: not wanted or not wanted <= self._waiting, timeout)
-
-    def finish(self) -> None:
-        """Wait for all, with progress, and name each failure."""
-        for _ in self._reporter.track(self._each_done(), "Screening", len(self.waiting)):
-            pass
-        for failure in self.failures.values():
-            self._reporter.failure(*failure)
-
-    def _each_done(self) -> Iterator[str]:
-        left = self.waiting
-        while left:
-            self.wait_for_any(left, timeout=1)
-            done, left = left - self.waiting, left & self.waiting
-            yield from done
 
     def _start(self) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(
@@ -100,12 +80,11 @@ class BackgroundScreening:
 
     def _listen(self, answers: IO[bytes]) -> None:
         for clip_id, failure in _messages(answers):
-            with self._changed:
+            with self._lock:
                 self._waiting.discard(clip_id)
                 if failure:
                     self.failures[clip_id] = failure
-                self._changed.notify_all()
-        with self._changed:
+        with self._lock:
             self._stopped = True
             self._give_up()
 
@@ -113,7 +92,6 @@ class BackgroundScreening:
         cause = "Screening stopped early. `curator screen` tries again, and shows why."
         self.failures |= {clip_id: Failure(clip_id, cause) for clip_id in self._waiting}
         self._waiting.clear()
-        self._changed.notify_all()
 
 
 def _messages(stream: IO[bytes]) -> Iterator[Any]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from curator.audio.fingerprint import fingerprint_wav
 from curator.catalog import migrate, releases, tombstones, withdrawal
+from curator.catalog.clips import read_clips
 from curator.catalog.engine import Catalog
 from curator.catalog.withdrawal import Erasure
 from curator.errors import CuratorError
@@ -36,7 +37,7 @@ def erase(project: ProjectFolder, found: Preview, reporter: Reporter) -> list[Fa
     with project.reading() as db:
         tombstones.write_copy(db, project.withdrawn)
         barred = tombstones.all_digests(db)
-        came_in_since = {clip.id for clip in withdrawal.all_clips(db) if clip.person_id in erasure.people}
+        came_in_since = {clip.id for clip in read_clips(db) if clip.person_id in erasure.people}
     for clip_id in catalog.clip_ids | disk.released_clips | (came_in_since - catalog.spared):
         project.store.remove(clip_id)
     for folder in disk.cached:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from curator.catalog import Transaction, packets, people, releases, tombstones, withdrawal
-from curator.catalog.clips import find_clip
+from curator.catalog.clips import find_clip, read_clips
 from curator.catalog.engine import Catalog
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
@@ -39,7 +39,7 @@ def spared_before(project: ProjectFolder, person_id: str) -> set[str]:
 
 
 def find_in_catalog(db: Transaction, person_id: str | None, keep: Collection[str], spared: set[str]) -> InCatalog:
-    everyone, clips = people.read_people(db), withdrawal.all_clips(db)
+    everyone, clips = people.read_people(db), read_clips(db)
     if person_id is None:
         return InCatalog(spared=frozenset(clip.id for clip in clips))
     members = set(people.members(db, person_id)) - spared

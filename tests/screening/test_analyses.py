@@ -134,6 +134,13 @@ def test_a_clip_filed_under_another_language_is_flagged_and_keeps_its_audio(cli,
     assert found["keep"] == [[0, 3]]
 
 
+def wait_for(background, *clip_ids):
+    deadline = time.monotonic() + 120
+    while background.waiting.intersection(clip_ids):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def test_screening_in_the_background_gives_way_names_failures_and_leaves_no_process(root, monkeypatch):
     (root / "curator.py").write_text("raise SystemExit")  # a user's own file must not be taken for the package
     monkeypatch.chdir(root)
@@ -144,11 +151,11 @@ def test_screening_in_the_background_gives_way_names_failures_and_leaves_no_proc
     with BackgroundScreening(project) as background:
         background.add([first, missing])
         assert background.waiting == {first, missing}
-        assert background.wait_for_any([first], timeout=120)
+        wait_for(background, first)
         assert screening_of(root, first).has_proposal
         assert screening_of(root, later) is None
         background.add([first, later])
-        background.finish()
+        wait_for(background, missing, later)
         started = set(psutil.Process().children(recursive=True)) - before
         assert max(process.nice() for process in started) >= 15
     assert screening_of(root, later)
@@ -164,5 +171,5 @@ def test_nobody_waits_for_a_background_run_that_has_died(root):
     with BackgroundScreening(ProjectFolder(root)) as background:
         (root / "curator.toml").write_text("not TOML")
         background.add([clip_id])
-        assert background.wait_for_any([clip_id], timeout=120)
+        wait_for(background, clip_id)
         assert "stopped early" in background.failures[clip_id].cause

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from curator.audio.store import AudioStore
 from curator.errors import CuratorError
@@ -13,7 +12,7 @@ from curator.rules.licenses import may_ship, mentions_permission
 from curator.rules.records import Clip
 from curator.settings import Settings
 from curator.text import counted
-from curator.workers import core_count
+from curator.workers import thread_pool
 
 
 def through_gate(clip: Clip, settings: Settings, without: Collection[str], withdrawn: Collection[str]) -> Selection:
@@ -54,7 +53,7 @@ def unusable(
             return CuratorError("It could not be screened for copies.", "Run `curator screen` to see why.")
         return None
 
-    with ThreadPoolExecutor(core_count()) as threads:
+    with thread_pool() as threads:
         faults = reporter.track(threads.map(fault_in, clips), "Checking", len(clips))
         return {clip.id: fault for clip, fault in zip(clips, faults, strict=True) if fault}
 
