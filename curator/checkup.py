@@ -36,15 +36,15 @@ class Mark(StrEnum):
     FAULT = "FAULT"  # it stops the work
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     mark: Mark
     name: str
     text: str
     remedy: str = ""
 
 
-def examine(folder: Path | None, reporter: Reporter = SILENT) -> Iterator[Finding]:
-    """Check the set-up, then the named or nearest project. Only one that can't be opened gives a `project` finding."""
+def examine(folder: Path | None, reporter: Reporter = SILENT) -> Iterator[CheckResult]:
+    """Check the set-up, then the named or nearest project. Only one that can't be opened gives a `project` row."""
     yield _check("ffmpeg", ffmpeg)
     yield _check("espeak-ng", espeak, Mark.NOTE)
     yield _check("sound", sound, Mark.NOTE)
@@ -55,9 +55,9 @@ def examine(folder: Path | None, reporter: Reporter = SILENT) -> Iterator[Findin
         project = ProjectFolder(find_root(folder), reporter)
     except CuratorError as error:
         is_outside = isinstance(error, NoProject) and not folder
-        yield Finding(Mark.NOTE if is_outside else Mark.FAULT, "project", error.message, error.hint)
+        yield CheckResult(Mark.NOTE if is_outside else Mark.FAULT, "project", error.message, error.hint)
         return
-    yield Finding(Mark.OK, "settings", counted(len(project.settings.languages), "language"))
+    yield CheckResult(Mark.OK, "settings", counted(len(project.settings.languages), "language"))
     yield _check("catalog", lambda: catalog(project))
     yield _check("audio", lambda: working_copies(project))
     yield _check("releases", lambda: releases(project), Mark.NOTE)
@@ -67,14 +67,15 @@ def examine(folder: Path | None, reporter: Reporter = SILENT) -> Iterator[Findin
     yield _check("API key", lambda: api_key(project), Mark.NOTE)
 
 
-def _check(name: str, check: Callable[[], str], mark_if_bad: Mark = Mark.FAULT) -> Finding:
+def _check(name: str, check: Callable[[], str], mark_if_bad: Mark = Mark.FAULT) -> CheckResult:
     try:
-        return Finding(Mark.OK, name, check())
+        return CheckResult(Mark.OK, name, check())
     except CuratorError as error:
-        return Finding(mark_if_bad, name, error.message, error.hint)
+        return CheckResult(mark_if_bad, name, error.message, error.hint)
 
 
-def _installed(program: str) -> str:
+def require_program(program: str) -> str:
+    """Return its path, or say how to install it."""
     if path := shutil.which(program):
         return path
     managers = {"darwin": "brew install", "win32": "winget install"}
@@ -83,7 +84,7 @@ def _installed(program: str) -> str:
 
 
 def ffmpeg() -> str:
-    answer = subprocess.run([_installed("ffmpeg"), "-version"], capture_output=True, errors="replace")
+    answer = subprocess.run([require_program("ffmpeg"), "-version"], capture_output=True, errors="replace")
     if answer.returncode:
         raise CuratorError(f"ffmpeg does not start: {answer.stderr.strip()[:200]}", "Install ffmpeg again.")
     check_ffmpeg()
@@ -91,7 +92,7 @@ def ffmpeg() -> str:
 
 
 def espeak() -> str:
-    return f"{_installed('espeak-ng')}, which only the demo needs"
+    return f"{require_program('espeak-ng')}, which only the demo needs"
 
 
 def sound() -> str:

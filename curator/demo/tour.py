@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from curator import settings, workers
+from curator.checkup import require_program
 from curator.demo import script
 from curator.demo.standin import StandIn, Upload
 from curator.demo.synthesis import recording
@@ -29,8 +29,7 @@ SHORT_BASELINE = ["--model", "cnn", "--features", "mfcc", "--seconds", "2", "--e
 def run_tour(folder: Path, reporter: Reporter) -> None:
     """Build the demo project in the folder, or finish the one that is there."""
     for program in ("ffmpeg", "espeak-ng"):
-        if not shutil.which(program):
-            raise CuratorError(f"The demo needs {program}, which is not installed.", "`curator doctor` says how.")
+        require_program(program)
     _prepare_folder(folder)
     reporter.note(NOTICE)
     defaults = settings.load_settings(settings.TEMPLATE)
