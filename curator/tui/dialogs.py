@@ -7,6 +7,7 @@ from itertools import islice
 from string import ascii_lowercase
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
@@ -39,7 +40,7 @@ class Dialog(ModalScreen[None]):
         self.paint_context: Painter = lambda width, height: []
 
     def compose(self) -> ComposeResult:
-        yield Lines(self.paint_context, "context")
+        yield Lines(self.paint_context, "context", classes="moving")
         with Vertical() as box:
             box.border_title, box.border_subtitle = words(self._heading), words(self.KEYS)
             yield from self.compose_body()
@@ -47,8 +48,12 @@ class Dialog(ModalScreen[None]):
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def action_close(self) -> None:
-        self.dismiss()
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # a dialog is shown only once, just after it was styled
+
+    async def action_close(self) -> None:
+        with self.app.batch_update():  # or the screen underneath is painted twice
+            await self.dismiss()
 
 
 class Prompt(Dialog):
@@ -88,7 +93,7 @@ class Prompt(Dialog):
         except CuratorError as error:
             self._advice.update(refusal(error))
         else:
-            self.dismiss()
+            await self.action_close()
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,7 @@ class Picker(Prompt):
         if (sought := self._input.value.strip()) != self._sought:
             self._sought, self._choices = sought, list(islice(self._search(sought), MOST_CHOICES))
             self._list.set_options(choice.text for choice in self._choices).action_first()
-            self._advice.update(words(("" if self._choices else "Nothing matches.", palette.MUTED)))
+            self._advice.update(words(("" if self._choices else "Nothing matches.", palette.MUTED)), layout=False)
 
     async def action_move(self, step: int) -> None:
         await self.typed()
@@ -154,11 +159,11 @@ class LetterMenu(Dialog):
     def compose_body(self) -> ComposeResult:
         yield self._list
 
-    def action_choose(self, index: int | None = None) -> None:
+    async def action_choose(self, index: int | None = None) -> None:
         index = self._list.highlighted or 0 if index is None else index
         if index < self._list.option_count:
             self._choose(index)
-            self.dismiss()
+            await self.action_close()
 
     def on_option_list_option_selected(self) -> None:
         self.app.simulate_key("enter")
@@ -180,7 +185,7 @@ class Question(Dialog):
         yield Static(words(self._text))
 
     async def action_yes(self) -> None:
-        self.dismiss()
+        await self.action_close()
         await self._yes()
 
 

@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.strip import Strip
-from textual.widgets import Footer
 
 from curator.audio.playback import Player
 from curator.errors import CuratorError
@@ -20,6 +19,7 @@ from curator.rules.spans import RATE
 from curator.text import clock
 from curator.tui import keys, panels, timeline
 from curator.tui.dialogs import Page, Prompt
+from curator.tui.footer import KeyFooter
 from curator.tui.lines import Lines, Painter, shortened, words
 from curator.tui.sound_screen import SoundScreen
 from curator.tui.spectrogram import paint_spectrogram
@@ -103,7 +103,7 @@ class ListeningScreen(SoundScreen):
         yield Container(Vertical(sound, lists, id="main"), Container(*self.compose_side(), id="side"), id="body")
         yield Lines(self.paint_ending, "ending")
         yield self.notice
-        yield Footer(compact=True)
+        yield KeyFooter(compact=True)
 
     def paint_context(self, width: int, height: int) -> list[Text]:
         if not self.transport:

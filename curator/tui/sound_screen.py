@@ -90,7 +90,8 @@ class SoundScreen(Screen[None]):
     async def ask(self, dialog: Dialog) -> None:
         """Open the dialog, and return once it is ready for the next key."""
         dialog.paint_context = self.paint_context
-        await self.app.push_screen(dialog)
+        with self.app.batch_update():  # or its empty frame is painted first
+            await self.app.push_screen(dialog)
 
     # Drawing.
 
@@ -106,10 +107,11 @@ class SoundScreen(Screen[None]):
             self.repaint(".moving")
 
     def repaint(self, selector: str = "Lines") -> None:
-        rows = max(len(self._notices(self.app.size.width - 2)), 1)
-        if self.notice.size.height != rows:
-            self.notice.styles.height = rows
-        for lines in (*self.query(selector).results(Lines), *self.app.screen.query("#context").results(Lines)):
+        if self.app.screen is self:  # what a dialog hides is painted when that closes
+            rows = max(len(self._notices(self.app.size.width - 2)), 1)
+            if self.notice.size.height != rows:
+                self.notice.styles.height = rows
+        for lines in self.app.screen.query(selector).results(Lines):
             lines.repaint()
 
     def say(self, *parts: str | tuple[str, str] | Text) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from curator.audio.playback import Player, Run
 from curator.errors import CuratorError
@@ -17,6 +16,7 @@ from curator.text import clock, counted
 from curator.tui import keys, palette, panels
 from curator.tui.dialogs import Page, Question
 from curator.tui.keys import Key
+from curator.tui.footer import KeyFooter
 from curator.tui.lines import Lines, centred, spread, words, wrapped
 from curator.tui.sound_screen import SoundScreen
 
@@ -55,7 +55,7 @@ class VoicesScreen(SoundScreen):
         yield Horizontal(*sides, id="body")
         yield Lines(self._paint_ending, "ending")
         yield self.notice
-        yield Footer(compact=True)
+        yield KeyFooter(compact=True)
 
     def follow_session(self) -> None:
         if self.session.open is not self._pair:

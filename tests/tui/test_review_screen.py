@@ -35,6 +35,20 @@ def said(root):
 
 
 @in_event_loop
+async def test_the_footer_is_rebuilt_when_its_keys_change_but_not_for_a_dialog(root, long_clip):
+    async with using(*review_app(root)) as user:
+        await user.pilot.pause()
+        before = list(user.app.main.query("FooterKey"))
+        for key in ("n", "escape"):
+            await user.press(key)
+            await user.pilot.pause()
+        assert before and list(user.app.main.query("FooterKey")) == before
+        await user.approve()
+        await user.pilot.pause()
+        assert [key.description for key in user.app.main.query("FooterKey")] == ["undo", "skip", "help", "quit"]
+
+
+@in_event_loop
 async def test_each_kind_of_verdict(root, clips):
     async with using(*review_app(root)) as user:
         await user.press("enter", "3", "v")
