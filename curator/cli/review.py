@@ -51,7 +51,7 @@ def _review_packet(path: Path, auditor: str, languages: tuple[str, ...], assiste
         session = ReviewSession(assignment, assisted)
         session.advance()
         _show(session)
-        session.keep_listening()
+        session.save_heard()
     if assignment.answers:
         command = f"curator verdicts import {shlex.quote(assignment.path.name)} --as {shlex.quote(auditor)}"
         say(f"Next: send {assignment.path} back. In the project, `{command}` takes it in.")

@@ -10,11 +10,12 @@ from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.review.assignment import Marks, ReviewClip
 from curator.review.auditors import admit_auditor
+from curator.review.open_clip import kept_seconds
 from curator.review.project_assignment import read_review_clip, refuse_if_replaced
 from curator.review.times import show_span
 from curator.rules import spans
 from curator.rules.consensus import Signature, State, dispute_id
-from curator.rules.spans import RATE, Span
+from curator.rules.spans import Span
 from curator.rules.verdicts import Decision, Verdict, latest
 from curator.text import clock
 
@@ -31,14 +32,14 @@ class Dispute:
     cause: str
     too_short: bool  # so that no signature can accept it
 
-    def cut_for(self, signer: str) -> list[Span]:
+    def locked_cuts(self, signer: str) -> list[Span]:
         """Return what this signer can't restore: the cuts of every verdict, and of the others' signatures."""
         others = [each for each in self.signatures.values() if each.accept and each.signer != signer]
         opinions: list[Verdict | Signature] = [*self.sides, *others]
         return spans.union(span for opinion in opinions for span in opinion.excluded)
 
     @property
-    def plain_language(self) -> str | None:
+    def agreed_language(self) -> str | None:
         """The language, unless the auditors named different ones."""
         named = {side.language for side in self.sides}
         return named.pop() if len(named) == 1 else None
@@ -105,19 +106,12 @@ def _cause(sides: Sequence[Verdict], kept: float, min_seconds: float) -> str:
     return "a verdict was revised after both had decided"
 
 
-def kept_seconds(excluded: Sequence[Span], samples: int) -> float:
-    return spans.total_samples(spans.complement(excluded, samples)) / RATE
-
-
 def refuse_unacceptable(
     project: ProjectFolder, dispute: Dispute, signer: str, language: str | None, excluded: Sequence[Span]
 ) -> None:
-    kept, floor = (
-        kept_seconds([*dispute.cut_for(signer), *excluded], dispute.clip.info.samples),
-        project.settings.review,
-    )
-    if kept < floor.min_seconds:
-        cause = f"Only {clock(kept)} is left, under the floor of {clock(floor.min_seconds)}."
+    kept = kept_seconds([*dispute.locked_cuts(signer), *excluded], dispute.clip.info.samples)
+    if kept < (floor := project.settings.review.min_seconds):
+        cause = f"Only {clock(kept)} is left, under the floor of {clock(floor)}."
         raise CuratorError(cause, WHEN_TOO_SHORT)
     if language is None:
         raise CuratorError("The auditors named different languages.", "Choose one with --language, or l on the screen.")
@@ -136,7 +130,7 @@ def sign(
 
     `excluded` is cut besides what the others cut. Without it, the cuts of the signer's last signature stand.
     """
-    info, signer, language = dispute.clip.info, admit_auditor(project, signer), language or dispute.plain_language
+    info, signer, language = dispute.clip.info, admit_auditor(project, signer), language or dispute.agreed_language
     if not reason.strip():
         raise CuratorError("A decision needs a reason.", "Give it in a few words.")
     if excluded is None:

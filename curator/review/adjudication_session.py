@@ -41,7 +41,7 @@ class AdjudicationSession:
     def set_cuts(self, what: str, changed: Cuts) -> None:
         assert self.open and self.dispute
         excluded = cuts.excluded(changed)
-        if spans.subtract(self.dispute.cut_for(self.signer), excluded):
+        if spans.subtract(self.dispute.locked_cuts(self.signer), excluded):
             hint = "An auditor can restore their own cut in `curator review`, with r."
             raise CuratorError("What an auditor or another signer cut stays cut.", hint)
         self.open = replace(self.open, cuts=changed, marks=self.open.marks.model_copy(update={"excluded": excluded}))
@@ -66,14 +66,14 @@ class AdjudicationSession:
         """The language, and what the signer cuts beyond what the others did."""
         assert self.open and self.dispute
         marks = self.open.marks
-        return marks.language or None, spans.subtract(marks.excluded, self.dispute.cut_for(self.signer))
+        return marks.language or None, spans.subtract(marks.excluded, self.dispute.locked_cuts(self.signer))
 
     def _opened(self, dispute: Dispute) -> OpenClip:
         """A signature that rests on another's starts from the same language and cuts."""
         signatures, clip, samples = dispute.signatures, dispute.clip, dispute.clip.info.samples
         draft = signatures.get(self.signer) or next((each for each in signatures.values() if each.accept), None)
-        language = draft.language if draft and draft.accept else dispute.plain_language
-        excluded = tuple(spans.union([*dispute.cut_for(self.signer), *(draft.excluded if draft else ())]))
+        language = draft.language if draft and draft.accept else dispute.agreed_language
+        excluded = tuple(spans.union([*dispute.locked_cuts(self.signer), *(draft.excluded if draft else ())]))
         # The audition is the auditors' own, so that the signer hears what they heard.
         proposed = next((side.proposed for side in dispute.sides if side.proposed is not None), None)
         shown = present(samples, clip.info.sha256, clip.screening, proposed)
@@ -90,4 +90,4 @@ def _fixed_cuts(dispute: Dispute | None, signer: str, proposed: Cuts) -> Cuts:
         by = by or [each.signer for each in dispute.signatures.values() if any(map(cut.overlaps, each.excluded))]
         return replace(cut, reason=f"cut by {' and '.join(by)}") if cut.reason == cuts.OWN else cut
 
-    return tuple(map(named, cuts.listed(dispute.cut_for(signer), proposed)))
+    return tuple(map(named, cuts.listed(dispute.locked_cuts(signer), proposed)))

@@ -11,7 +11,7 @@ from curator.project import ProjectFolder
 from curator.review.coefficients import cohen_kappa, gwet_ac1, krippendorff_alpha, raw_agreement
 from curator.rules.verdicts import Decision, Verdict, independent
 
-Panel = Mapping[str, Verdict]  # one clip's verdicts, by auditor
+ClipVerdicts = Mapping[str, Verdict]  # one clip's verdicts, by auditor
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,21 @@ def agreement_of(project: ProjectFolder, languages: Collection[str] = ()) -> Agr
     with project.reading() as db:
         claimed = {clip.id: clip.claimed_language for clip in clips_with_audio(db)}
         standing = standing_verdicts(db)
-    by_language: dict[str, list[Panel]] = defaultdict(list)
-    by_pair: dict[str, list[Panel]] = defaultdict(list)
+    by_language: dict[str, list[ClipVerdicts]] = defaultdict(list)
+    by_pair: dict[str, list[ClipVerdicts]] = defaultdict(list)
     for clip_id, chains in sorted(standing.items()):
-        panel = dict(sorted(independent(chains).items()))
-        if len(panel) >= 2 and (not languages or claimed[clip_id] in languages):
-            by_language[claimed[clip_id]].append(panel)
-            for pair in combinations(panel, 2):
-                by_pair[" & ".join(pair)].append({auditor: panel[auditor] for auditor in pair})
-    panels = [panel for group in by_language.values() for panel in group]
+        verdicts = dict(sorted(independent(chains).items()))
+        if len(verdicts) >= 2 and (not languages or claimed[clip_id] in languages):
+            by_language[claimed[clip_id]].append(verdicts)
+            for pair in combinations(verdicts, 2):
+                by_pair[" & ".join(pair)].append({auditor: verdicts[auditor] for auditor in pair})
+    judged = [verdicts for group in by_language.values() for verdicts in group]
     return Agreement(
-        auditors=sorted({auditor for panel in panels for auditor in panel}),
-        overall=_figures(panels, _decision),
-        by_criterion={name: _figures(panels, _failure_of(name)) for name in project.settings.criteria},
+        auditors=sorted({auditor for verdicts in judged for auditor in verdicts}),
+        overall=_figures(judged, _decision),
+        by_criterion={name: _figures(judged, _failure_of(name)) for name in project.settings.criteria},
         by_language={code: _figures(group, _decision) for code, group in sorted(by_language.items())},
-        on_language=_figures(panels, _language, len(project.settings.languages)),
+        on_language=_figures(judged, _language, len(project.settings.languages)),
         by_pair={pair: _figures(group, _decision) for pair, group in sorted(by_pair.items())},
     )
 
@@ -79,8 +79,11 @@ def _failure_of(criterion: str) -> Callable[[Verdict], bool | None]:
     return rating
 
 
-def _figures(panels: Sequence[Panel], rate: Callable[[Verdict], Hashable], categories: int = 2) -> Figures:
-    rated = [{auditor: rating for auditor in panel if (rating := rate(panel[auditor])) is not None} for panel in panels]
+def _figures(judged: Sequence[ClipVerdicts], rate: Callable[[Verdict], Hashable], categories: int = 2) -> Figures:
+    rated = [
+        {auditor: rating for auditor in verdicts if (rating := rate(verdicts[auditor])) is not None}
+        for verdicts in judged
+    ]
     rated = [ratings for ratings in rated if len(ratings) >= 2]
     if not rated:
         return Figures()

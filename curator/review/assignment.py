@@ -87,9 +87,12 @@ class Marks(FrozenModel):
     def of(cls, verdict: Verdict) -> "Marks":
         return cls(**{name: value for name in cls.model_fields if (value := getattr(verdict, name)) is not None})
 
+    def proposed_cuts(self, samples: int) -> list[Span]:
+        return [] if self.proposed is None else spans.complement(self.proposed, samples)
+
     def changes(self, samples: int) -> tuple[list[Span], list[Span]]:
         """Return what the auditor themselves cut, and what they restored of the proposed cuts."""
-        cuts = [] if self.proposed is None else spans.complement(self.proposed, samples)
+        cuts = self.proposed_cuts(samples)
         return spans.subtract(self.excluded, cuts), spans.subtract(cuts, self.excluded)
 
 

@@ -13,16 +13,16 @@ from curator.rules.spans import RATE, Span
 
 EXCERPT = 5 * RATE
 EXCERPTS = 12
-DOUBTS, AT_RANDOM, TASTES = 4, 5, 3  # how the twelve are shared, when there are enough of each
+DOUBTS, AT_RANDOM, FROM_CUTS = 4, 5, 3  # how the twelve are shared, when there are enough of each
 SPARES = 300
 SHORTEST = RATE  # what is left of an excerpt that a cut has shortened
 HEARD_WHOLE = 75 * RATE  # sampling this little would save next to nothing
 
-# A cut is worth a taste when it holds this much whisper, or is so long that the machine may have missed some.
-TASTED_WHISPER = 4 * RATE
-TASTED_LENGTH = 30 * RATE
+# A cut gets an excerpt when it holds this much whisper, or is so long that the machine may have missed some.
+LARGE_CUT_WHISPER = 4 * RATE
+LARGE_CUT_LENGTH = 30 * RATE
 
-Kind = Literal["doubt", "random", "taste", "spare", "whole"]
+Kind = Literal["doubt", "random", "cut", "spare", "whole"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Excerpt:
     end: int
     kind: Kind
     reason: str = ""
-    gap: Span | None = None  # for a taste, the stretch between kept audio that it lies in
+    gap: Span | None = None  # for an excerpt of a cut, the stretch between kept audio that it lies in
 
     @property
     def span(self) -> Span:
@@ -66,18 +66,18 @@ def plan_audition(
     def shuffled(places: Iterable[Span]) -> list[Span]:
         return sorted(places, key=lambda _: draw())
 
-    tastes = _tastes(cuts, gaps, whisper)
+    from_cuts = _large_cut_excerpts(cuts, gaps, whisper)
     if not kept:
-        tastes = [_taste(slot, cuts, gaps) for slot in _evenly(_slots(gaps), EXCERPTS, 0.5)]
-    if spans.total_samples(kept) <= HEARD_WHOLE and len(kept) <= EXCERPTS - TASTES:
+        from_cuts = [_cut_excerpt(slot, cuts, gaps) for slot in _evenly(_slots(gaps), EXCERPTS, 0.5)]
+    if spans.total_samples(kept) <= HEARD_WHOLE and len(kept) <= EXCERPTS - FROM_CUTS:
         chosen = [*(Excerpt(*span, "whole", "all that is kept" if cuts else "the whole clip") for span in kept)]
-        chosen += tastes
+        chosen += from_cuts
     else:
         # Drawn first, so that the machine's doubts can't bias it, and shuffled for an auditor who stops early.
         sample = shuffled(_evenly(_slots(kept), AT_RANDOM, draw()))
         doubts = _doubts(suspicions, kept, sample)
         rest = [Excerpt(*slot, "random", "at random") for slot in sample if slot not in (each.span for each in doubts)]
-        chosen = [*doubts[:DOUBTS], *rest, *tastes, *doubts[DOUBTS:]]
+        chosen = [*doubts[:DOUBTS], *rest, *from_cuts, *doubts[DOUBTS:]]
     # Spares lie in the cuts too, for when one is restored.
     free = spans.complement((each.span for each in chosen), samples)
     pieces = [*spans.intersect(free, kept), *spans.intersect(free, gaps)]
@@ -88,7 +88,7 @@ def plan_audition(
 def follow(plan: Iterable[Excerpt], kept: Sequence[Span], samples: int) -> list[Excerpt]:
     """Return the first twelve that are left once the plan is trimmed to what is kept.
 
-    A taste plays while its gap is as the machine proposed it. After that it is an excerpt like any other.
+    An excerpt of a cut plays while its gap is as the machine proposed it. After that it is trimmed like any other.
     """
     gaps, playing = set(spans.complement(kept, samples)), []
     for excerpt in plan:
@@ -151,22 +151,22 @@ def _doubts(suspicions: Iterable[Suspicion], kept: Sequence[Span], sample: Seque
     return doubts
 
 
-def _tastes(cuts: Sequence[EditableCut], gaps: Sequence[Span], whisper: Sequence[Span]) -> list[Excerpt]:
+def _large_cut_excerpts(cuts: Sequence[EditableCut], gaps: Sequence[Span], whisper: Sequence[Span]) -> list[Excerpt]:
     """Return an excerpt of each large cut, from the one with most whisper on."""
     found = []
     for cut in cuts:
         inside = within(whisper, cut.span)
         speech = spans.total_samples(inside)
-        if speech >= TASTED_WHISPER or cut.end - cut.start >= TASTED_LENGTH:
+        if speech >= LARGE_CUT_WHISPER or cut.end - cut.start >= LARGE_CUT_LENGTH:
             longest = max(inside, key=lambda piece: piece[1] - piece[0], default=cut.span)
             found.append((speech, cut.end - cut.start, _around(sum(longest) // 2, cut.span)))
-    return [_taste(span, cuts, gaps) for *_, span in sorted(found, reverse=True)[:TASTES]]
+    return [_cut_excerpt(span, cuts, gaps) for *_, span in sorted(found, reverse=True)[:FROM_CUTS]]
 
 
-def _taste(span: Span, cuts: Sequence[EditableCut], gaps: Sequence[Span]) -> Excerpt:
+def _cut_excerpt(span: Span, cuts: Sequence[EditableCut], gaps: Sequence[Span]) -> Excerpt:
     middle = sum(span) // 2
     reason = next(cut.reason for cut in cuts if cut.start <= middle < cut.end)
-    return Excerpt(*span, "taste", reason, next(gap for gap in gaps if gap[0] <= middle < gap[1]))
+    return Excerpt(*span, "cut", reason, next(gap for gap in gaps if gap[0] <= middle < gap[1]))
 
 
 def _around(middle: int, room: Span) -> Span:

@@ -13,14 +13,12 @@ from curator.rules.verdicts import latest
 
 @dataclass
 class Listening:
-    clips: int = 0
     verdicts: int = 0
     recorded: int = 0  # verdicts that say what was heard; those from a table can't
     assisted: int = 0
     scripted: int = 0
     clip_seconds: float = 0
     heard_seconds: float = 0  # by at least one auditor
-    seconds_taken: float = 0
 
 
 def listening_of(project: ProjectFolder, clip_ids: Iterable[str]) -> Listening:
@@ -32,12 +30,10 @@ def listening_of(project: ProjectFolder, clip_ids: Iterable[str]) -> Listening:
         verdicts = list(latest(standing.get(clip_id, {})).values())
         if len(verdicts) < 2:
             continue
-        total.clips += 1
         total.verdicts += len(verdicts)
         total.recorded += sum(verdict.seconds_taken is not None for verdict in verdicts)
         total.assisted += sum(bool(verdict.assisted) for verdict in verdicts)
         total.scripted += sum(verdict.origin == "scripted" for verdict in verdicts)
         total.clip_seconds += lengths[clip_id] / RATE
         total.heard_seconds += spans.total_samples(span for verdict in verdicts for span in verdict.heard) / RATE
-        total.seconds_taken += sum(verdict.seconds_taken or 0 for verdict in verdicts)
     return total

@@ -1,5 +1,6 @@
 """A clip as someone has it before them: its sound, what the machine shows of it, and their own marks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -33,7 +34,7 @@ class OpenClip:
 
     @property
     def kept_seconds(self) -> float:
-        return spans.total_samples(self.kept) / RATE
+        return kept_seconds(self.marks.excluded, self.info.samples)
 
     @property
     def other_language_heard(self) -> str | None:
@@ -59,6 +60,10 @@ class ClipSession(Protocol):
     def reset_cuts(self) -> None: ...
 
 
+def kept_seconds(excluded: Iterable[Span], samples: int) -> float:
+    return spans.total_samples(spans.complement(excluded, samples)) / RATE
+
+
 def open_for_review(
     clip: ReviewClip, verdict: Verdict | None, marks: Marks | None, guidelines: Guidelines, assisted: bool
 ) -> OpenClip:
@@ -66,7 +71,7 @@ def open_for_review(
     info, marks = clip.info, marks or Marks(language=clip.info.language)
     if not (verdict and verdict.decided):
         proposed = proposal_of(clip.screening, info.samples) if assisted and guidelines.propose_cuts else None
-        marks = _under(proposed, marks, info.samples)
+        marks = _with_proposal(proposed, marks, info.samples)
     shown = present(info.samples, info.sha256, clip.screening, marks.proposed, assisted)
     seen = {
         "failed": tuple(name for name in marks.failed if name in guidelines.criteria),
@@ -77,9 +82,9 @@ def open_for_review(
     return OpenClip(clip, shown, marks.model_copy(update=seen), listed, verdict, clip.recording.fault())
 
 
-def _under(proposed: tuple[Span, ...] | None, marks: Marks, samples: int) -> Marks:
+def _with_proposal(proposed: tuple[Span, ...] | None, marks: Marks, samples: int) -> Marks:
     """Carry what the auditor themselves cut and restored over to this proposal."""
     own, restored = marks.changes(samples)
-    cut = [] if proposed is None else spans.complement(proposed, samples)
-    excluded = spans.union([*own, *spans.subtract(cut, restored)])
-    return marks.model_copy(update={"proposed": proposed, "excluded": tuple(excluded)})
+    marks = marks.model_copy(update={"proposed": proposed})
+    excluded = spans.union([*own, *spans.subtract(marks.proposed_cuts(samples), restored)])
+    return marks.model_copy(update={"excluded": tuple(excluded)})

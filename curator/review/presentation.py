@@ -11,7 +11,7 @@ from curator.rules.spans import RATE, Span
 from curator.screening.results import CUT_MEANINGS, FLAG_MEANINGS, Label, Screening
 
 PAUSE = 3 * RATE  # speech on both sides of a shorter gap is one stretch
-LONG_LULL = 20 * RATE
+LONG_PAUSE = 20 * RATE
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def present(
     cuts = () if proposed is None else tuple(_explained(spans.complement(proposed, samples), screening))
     whisper = _labelled(screening, "whisper")
     suspicions = sorted(_suspicions(screening, proposed is not None), key=lambda each: each.listen_at)
-    lull = _longest_lull(whisper, samples) if proposed is None else []
+    lull = _longest_pause(whisper, samples) if proposed is None else []
     plan = audition.plan_audition(samples, sha256, cuts, [*suspicions, *lull], whisper)
     kept, sampled = None if proposed is None else tuple(proposed), audition.sampled(plan)
     if not (assisted and screening):
@@ -105,8 +105,8 @@ def _suspicions(screening: Screening | None, proposing: bool) -> Iterator[Suspic
             yield Suspicion("voiced", "voiced speech", group[0][0], group[-1][1], sum(longest) // 2, strength)
 
 
-def _longest_lull(whisper: Sequence[Span], samples: int) -> list[Suspicion]:
+def _longest_pause(whisper: Sequence[Span], samples: int) -> list[Suspicion]:
     """A fault that the machine can't name still tends to interrupt the whisper."""
     lulls = spans.complement(whisper, samples) if whisper else []
     start, end = max(lulls, key=lambda lull: lull[1] - lull[0], default=(0, 0))
-    return [Suspicion("lull", "no whisper", start, end, (start + end) // 2, 0)] if end - start >= LONG_LULL else []
+    return [Suspicion("lull", "no whisper", start, end, (start + end) // 2, 0)] if end - start >= LONG_PAUSE else []

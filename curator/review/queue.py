@@ -42,10 +42,10 @@ def plan_queue(entries: Iterable[QueueEntry], own: Mapping[str, Verdict], min_se
 
     planned: Counter[tuple[int, str]] = Counter()
     places = []
-    for promise, entry in enumerate(sorted(fresh, key=lambda entry: _doubt(entry, min_seconds))):
+    for rank, entry in enumerate(sorted(fresh, key=lambda entry: _rank(entry, min_seconds))):
         turn = turns[entry.person]
-        thickness = len(people[entry.language]) + planned[turn, entry.language]
-        places.append((_hopeless(entry, min_seconds), turn, thickness, promise, entry.id))
+        speakers = len(people[entry.language]) + planned[turn, entry.language]
+        places.append((_cannot_ship(entry, min_seconds), turn, speakers, rank, entry.id))
         turns[entry.person] += 1
         planned[turn, entry.language] += 1
     return [place[-1] for place in sorted(places)] + [clip_id for _, clip_id in sorted(unsure)]
@@ -56,10 +56,10 @@ def answered_first(plan: Iterable[str], waiting: Mapping[str, bool], own: Mappin
     return sorted((clip for clip in plan if clip in waiting), key=lambda clip: (clip in own, not waiting[clip]))
 
 
-def _hopeless(entry: QueueEntry, min_seconds: float) -> bool:
+def _cannot_ship(entry: QueueEntry, min_seconds: float) -> bool:
     return entry.seconds < min_seconds or not entry.playable or not entry.may_ship
 
 
-def _doubt(entry: QueueEntry, min_seconds: float) -> tuple[bool, bool, float, str]:
+def _rank(entry: QueueEntry, min_seconds: float) -> tuple[bool, bool, float, str]:
     whisper = entry.usable_seconds or 0
-    return _hopeless(entry, min_seconds), whisper < min_seconds, -whisper / entry.seconds, entry.id
+    return _cannot_ship(entry, min_seconds), whisper < min_seconds, -whisper / entry.seconds, entry.id

@@ -27,6 +27,6 @@ def reviewing(
         session.advance()
         with project.backing_up(lambda: session.changed):
             yield session
-            session.keep_listening()
+            session.save_heard()
         for failure in list(screening.failures.values()):
             reporter.failure(*failure)

@@ -83,13 +83,13 @@ class ReviewSession:
 
     def revisit(self, clip_id: str) -> None:
         clip = self._find(clip_id)
-        self.keep_listening()
+        self.save_heard()
         self._show(clip)
 
     def skip(self) -> None:
         """Pass over the open clip or, with none open, go back to those that were passed over."""
         if self.open:
-            self.keep_listening()
+            self.save_heard()
             self._passed.add(self.open.info.id)
         else:
             self._passed &= self.assignment.answers.keys()
@@ -100,7 +100,7 @@ class ReviewSession:
         if self.open and self.open.info.id == clip_id:
             self._heard = spans.union([*self._heard, *stretches])
 
-    def keep_listening(self) -> None:
+    def save_heard(self) -> None:
         """Keep what was heard of a clip that is left unjudged, for the verdict that comes later."""
         if self.open and not self.open.verdict and (marks := self._marks()).heard != self.open.marks.heard:
             self.assignment.save(self.open.info, None, marks)
@@ -148,9 +148,7 @@ class ReviewSession:
     def reset_cuts(self) -> None:
         """Go back to the proposal that the marks rest on, even where it is not shown."""
         present = self._present
-        proposed = (
-            [] if present.marks.proposed is None else spans.complement(present.marks.proposed, present.info.samples)
-        )
+        proposed = present.marks.proposed_cuts(present.info.samples)
         self.set_cuts("the clearing", cuts.listed(proposed, present.presentation.cuts))
 
     def undo(self) -> str:
@@ -166,7 +164,7 @@ class ReviewSession:
             raise
         same_clip = self.open is not None and self.open.info.id == clip_id
         if not same_clip:
-            self.keep_listening()
+            self.save_heard()
         undoing = step.verdict and self._verdict(before.info, before.marks, Decision.UNDO, undoes=step.verdict.uid)
         self.assignment.save(before.info, undoing, None if before.verdict else before.marks)
         self._steps.pop()

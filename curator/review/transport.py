@@ -72,7 +72,7 @@ class Transport:
         return max(here, key=lambda each: each.strength, default=None)
 
     @property
-    def worth_cutting(self) -> tuple[str, Span | None]:
+    def suggested_cut(self) -> tuple[str, Span | None]:
         """What someone who cuts now most likely means, in words and in time: the flag here, or else the excerpt."""
         flag, excerpt = self.suspicion, self.excerpt
         if flag and flag.end - flag.start < self.samples:

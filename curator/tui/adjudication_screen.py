@@ -40,7 +40,6 @@ class AdjudicationScreen(MarkingScreen):
         return self.session.dispute
 
     def compose_side(self) -> ComposeResult:
-        yield Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel")
         yield Lines(self.with_clip(self._paint_sides), "sides", "Verdicts", "panel")
 
     def paint_header(self, width: int, height: int) -> list[Text]:
@@ -59,12 +58,9 @@ class AdjudicationScreen(MarkingScreen):
         dispute = self.session.dispute
         return f"Too little is left to accept. {WHEN_TOO_SHORT}" if dispute and dispute.too_short else ""
 
-    def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
-        return panels.clip_lines(transport.open, self.guidelines, width, height)
-
     def _paint_sides(self, transport: Transport, width: int, height: int) -> list[Text]:
         dispute = self.session.dispute
-        arguments = _arguments(dispute) if dispute else []
+        arguments = _dispute_lines(dispute) if dispute else []
         for most in (8, 3, 2, 1):
             gap = [Text()] if most > 3 else []
             lines = [row for line in arguments for row in [*wrapped(line, width, most), *gap]]
@@ -76,7 +72,7 @@ class AdjudicationScreen(MarkingScreen):
         await self.work(partial(self.session.move, step))
 
     async def action_read(self) -> None:
-        lines = [row for line in _arguments(self._dispute) for row in (line, Text())]
+        lines = [row for line in _dispute_lines(self._dispute) for row in (line, Text())]
         await self.ask(Page("Verdicts", lines))
 
     async def action_rule(self, accept: bool) -> None:
@@ -90,7 +86,7 @@ class AdjudicationScreen(MarkingScreen):
         await self.ask(Prompt(f"{'Accept' if accept else 'Reject'}: why?", advice, sign))
 
 
-def _arguments(dispute: Dispute) -> list[Text]:
+def _dispute_lines(dispute: Dispute) -> list[Text]:
     lines = [words((f"Disputed: {dispute.cause}.", palette.WARNING))]
     lines += (_side(side, dispute.clip.info.samples) for side in dispute.sides)
     for signature in dispute.signatures.values():

@@ -37,7 +37,7 @@ class ListeningApp(App[None]):
         return self.main
 
     def on_mount(self) -> None:
-        self.main.take_up_session()  # a key can come before the screen's own mounting, but not before this
+        self.main.sync_with_session()  # a key can come before the screen's own mounting, but not before this
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:

@@ -99,11 +99,17 @@ class ListeningScreen(SoundScreen):
         cuts = moving("cuts", panels.cut_lines, "Cuts")
         cuts.border_subtitle = keys.hints(("[ ] j", "choose"), ("t", "restore"), ("e < >", "nudge"))
         lists = Horizontal(moving("excerpts", panels.excerpt_lines, "Audition"), cuts, id="lists")
+        side = Container(
+            Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel"), *self.compose_side(), id="side"
+        )
         yield Lines(self.paint_header, "header")
-        yield Container(Vertical(sound, lists, id="main"), Container(*self.compose_side(), id="side"), id="body")
+        yield Container(Vertical(sound, lists, id="main"), side, id="body")
         yield Lines(self.paint_ending, "ending")
         yield self.notice
         yield KeyFooter(compact=True)
+
+    def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
+        return panels.clip_lines(transport.open, self.guidelines, width, height)
 
     def paint_context(self, width: int, height: int) -> list[Text]:
         if not self.transport:

@@ -68,7 +68,7 @@ class MarkingScreen(ListeningScreen):
         if self.mark is not None:
             await self._apply(keep, [(min(self.mark, clip.position), max(self.mark, clip.position))])
             return
-        name, offered = ("", None) if keep else clip.worth_cutting
+        name, offered = ("", None) if keep else clip.suggested_cut
         shown = f"{panels.tenths(offered[0])}-{panels.tenths(offered[1])}" if offered else ""
 
         async def use(typed: str) -> None:

@@ -50,13 +50,13 @@ class ReviewScreen(MarkingScreen):
         self.say((session.assignment.welcome, palette.WARNING))
 
     async def work(self, job: Callable[[], Result]) -> Result:
-        self._hand_over_listening()
+        self._report_heard()
         return await super().work(job)
 
     def on_unmount(self) -> None:
-        self._hand_over_listening()
+        self._report_heard()
 
-    def _hand_over_listening(self) -> None:
+    def _report_heard(self) -> None:
         if self.transport:
             self.session.listened(self.transport.open.info.id, self.transport.heard)
 
@@ -74,7 +74,6 @@ class ReviewScreen(MarkingScreen):
     # Drawing.
 
     def compose_side(self) -> ComposeResult:
-        yield Lines(self.with_clip(self._paint_clip), "clip", "Clip", "panel")
         yield Lines(self.with_clip(self._paint_criteria), "criteria", "Criteria: tick those that FAIL", "panel")
         yield Lines(self._paint_recent, "recent", "Your last verdicts", "panel")
 
@@ -91,9 +90,6 @@ class ReviewScreen(MarkingScreen):
         answered, left_over = len(session.assignment.answers), len(session.queue)
         progress = joined([f"{answered:,} answered", f"{session.answered_now:,} this session", f"{left_over:,} left"])
         return [spread(left, words(progress), width)]
-
-    def _paint_clip(self, transport: Transport, width: int, height: int) -> list[Text]:
-        return panels.clip_lines(transport.open, self.guidelines, width, height)
 
     def _paint_criteria(self, transport: Transport, width: int, height: int) -> list[Text]:
         return panels.criteria_lines(self.guidelines, transport.open.marks.failed, width, height)

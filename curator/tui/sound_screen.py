@@ -77,9 +77,9 @@ class SoundScreen(Screen[None]):
                 slow.stop()
                 if self._message.plain.startswith(_WAITING):
                     self.say()
-                self.take_up_session()
+                self.sync_with_session()
 
-    def take_up_session(self) -> None:
+    def sync_with_session(self) -> None:
         self.follow_session()
         if self.has_sound() == self.has_class("-finished"):
             self.toggle_class("-finished").refresh_bindings()

@@ -15,8 +15,8 @@ from curator.rules.spans import RATE, Span
 from curator.text import clock, counted
 from curator.tui import keys, palette, panels
 from curator.tui.dialogs import Page, Question
-from curator.tui.keys import Key
 from curator.tui.footer import KeyFooter
+from curator.tui.keys import Key
 from curator.tui.lines import Lines, centred, spread, words, wrapped
 from curator.tui.sound_screen import SoundScreen
 

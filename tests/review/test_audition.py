@@ -27,10 +27,10 @@ UNTIDY = measured(
 )
 
 
-def test_it_plays_the_doubts_then_the_sample_then_a_taste_of_the_large_cuts():
+def test_it_plays_the_doubts_then_the_sample_then_excerpts_of_the_large_cuts():
     excerpts = played(shown(UNTIDY))
-    assert [each.kind for each in excerpts] == [*["doubt"] * 2, *["random"] * 5, *["taste"] * 2, *["spare"] * 3]
-    assert [(each.reason, each.start / RATE) for each in excerpts if each.kind in ("doubt", "taste")] == [
+    assert [each.kind for each in excerpts] == [*["doubt"] * 2, *["random"] * 5, *["cut"] * 2, *["spare"] * 3]
+    assert [(each.reason, each.start / RATE) for each in excerpts if each.kind in ("doubt", "cut")] == [
         ("perhaps music", 899.5),
         ("perhaps voiced speech", 699.5),
         ("a second voice", 527.5),
@@ -78,7 +78,7 @@ def test_little_is_played_whole_and_a_clip_with_nothing_kept_is_still_heard():
     assert [each.span for each in played(shown(measured(70)))] == [(0, 70 * RATE)]
     little = shown(measured(600, cuts=[(30, 580, "no_speech")]))
     assert little.sampled == little.proposed == tuple(each.span for each in played(little)[:2])
-    assert [each.kind for each in played(shown(measured(600, cuts=[(0, 600, "voiced")])))] == ["taste"] * EXCERPTS
+    assert [each.kind for each in played(shown(measured(600, cuts=[(0, 600, "voiced")])))] == ["cut"] * EXCERPTS
 
 
 @st.composite
@@ -93,14 +93,14 @@ def screenings(draw):
 
 
 @given(screenings(), st.text(max_size=4))
-def test_excerpts_lie_in_what_is_kept_or_taste_a_cut_and_never_overlap(screening, audio):
+def test_excerpts_lie_in_what_is_kept_or_sample_a_cut_and_never_overlap(screening, audio):
     presentation = shown(screening, audio)
     excerpts = played(presentation)
     assert 1 <= len(excerpts) <= EXCERPTS
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(sorted(each.span for each in excerpts)))
     for each in excerpts:
         inside = spans.intersect([each.span], presentation.proposed)
-        assert inside == ([] if each.kind == "taste" else [each.span])
+        assert inside == ([] if each.kind == "cut" else [each.span])
     assert set(presentation.sampled) <= {each.span for each in excerpts}
     assert len(presentation.sampled) == AT_RANDOM or presentation.sampled == presentation.proposed
 

@@ -35,10 +35,10 @@ def test_a_verdict_records_the_hints_what_was_heard_and_the_time(root, clips, as
     (verdict,) = stored_verdicts(root)
     assert (verdict.assisted, verdict.seconds_taken, verdict.heard) == (assisted, 42, ((0, 8000), (32_000, 36_000)))
 
-    assert listening_of(ProjectFolder(root), clips).clips == 0
+    assert listening_of(ProjectFolder(root), clips).verdicts == 0
     judge(root, clips[0], "ben", origin="table")
     total = listening_of(ProjectFolder(root), clips)
-    assert (total.clips, total.verdicts, total.recorded, total.heard_seconds, total.clip_seconds) == (1, 2, 1, 0.75, 3)
+    assert (total.verdicts, total.recorded, total.heard_seconds, total.clip_seconds) == (2, 1, 0.75, 3)
 
 
 def test_marks_outlive_a_session_that_never_ended(root, clips):

@@ -62,10 +62,10 @@ async def test_stepping_toggling_nudging_and_undoing(root):
 
 
 @in_event_loop
-async def test_a_taste_says_that_it_is_cut_and_one_key_restores_it(root):
+async def test_an_excerpt_of_a_cut_says_that_it_is_cut_and_one_key_restores_it(root):
     untidy_clip(root)
     async with using(*review_app(root)) as user:
-        await user.press(*"." * [each.kind for each in user.app.main.transport.excerpts].index("taste"))
+        await user.press(*"." * [each.kind for each in user.app.main.transport.excerpts].index("cut"))
         assert "CUT: a second voice" in user.text and "t restores it" in user.text
         await user.press("t")
         assert "Playing  1:17" in user.text and "CUT" not in user.text

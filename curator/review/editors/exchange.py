@@ -12,7 +12,7 @@ from curator.reporting import SILENT, Reporter
 from curator.review import cuts
 from curator.review.assignment import Guidelines
 from curator.review.auditors import admit_auditor
-from curator.review.editors.labels import TIER, Label, LabelFile, read_labels, write_audacity, write_textgrid
+from curator.review.editors.labels import TIER, Interval, LabelFile, read_labels, write_audacity, write_textgrid
 from curator.review.importing import record_table
 from curator.review.imports import Imported
 from curator.review.open_clip import open_for_review
@@ -62,7 +62,7 @@ def export_cuts(
         listed = cuts.listed(spans.complement(clip.approved, clip.samples), listed)
     reasons = {cuts.OWN: "by an auditor"}
     labels = [
-        Label(*in_seconds(cut.span), f"cut: {reasons.get(cut.reason, cut.reason)}") for cut in listed if cut.applied
+        Interval(*in_seconds(cut.span), f"cut: {reasons.get(cut.reason, cut.reason)}") for cut in listed if cut.applied
     ]
     with replacing(path) as scratch:
         _WRITERS[path.suffix.lower()](scratch, LabelFile(labels, f"{TIER} of {clip.id}", clip.samples / RATE))

@@ -1,6 +1,6 @@
 """Labelled stretches as Praat's TextGrids and Audacity's label files hold them. Times are seconds."""
 
-import codecs
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ MAX_MEGABYTES = 10
 TIER = "cuts"
 
 
-class Label(NamedTuple):
+class Interval(NamedTuple):
     start: float
     end: float
     text: str
@@ -22,7 +22,7 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelFile:
-    labels: Sequence[Label]  # the stretches that have a label
+    labels: Sequence[Interval]  # the stretches that have a label
     title: str = ""  # the tier's name, or the text of Audacity's point labels
     seconds: float | None = None  # the length of the sound, which only a TextGrid states
 
@@ -36,7 +36,7 @@ def write_textgrid(path: Path, file: LabelFile) -> None:
 
 
 def write_audacity(path: Path, file: LabelFile) -> None:
-    labels = [Label(0, 0, file.title), *file.labels]
+    labels = [Interval(0, 0, file.title), *file.labels]
     path.write_text("".join(f"{start:.6f}\t{end:.6f}\t{text}\n" for start, end, text in labels), "utf-8")
 
 
@@ -45,9 +45,7 @@ def read_labels(path: Path) -> LabelFile:
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise CuratorError(f"{path} is over {MAX_MEGABYTES} MB, which is the limit.", "Save only the labels of cuts.")
     data = path.read_bytes()
-    # Praat saves UTF-16 once a label has a character outside ASCII.
-    wide = data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = data.decode(json.detect_encoding(data), "replace")  # Praat saves UTF-16 once a label is not ASCII
     return _textgrid(path, text) if "TextGrid" in text[:80].partition("\t")[0] else _audacity(path, text)
 
 
@@ -66,7 +64,7 @@ def _textgrid(path: Path, text: str) -> LabelFile:
         named = [tier for tier in tiers if tier["name"].lower().startswith(TIER)] or tiers
         if len(named) != 1:
             raise CuratorError(f"{path} has no one tier of cuts.", f"Give one interval tier the name `{TIER}`.")
-        intervals = [Label(float(start), float(end), label) for start, end, label in named[0]["entries"]]
+        intervals = [Interval(float(start), float(end), label) for start, end, label in named[0]["entries"]]
         if not math.isclose(intervals[-1].end, named[0]["xmax"]):
             raise unreadable
     except (errors.PraatioException, ValueError, LookupError):
@@ -84,7 +82,7 @@ def _audacity(path: Path, text: str) -> LabelFile:
             continue
         start, end, words, *_ = *line.split("\t", 2), "", ""
         try:  # older versions write the decimal mark of the computer's language
-            labels.append(Label(float(start.replace(",", ".")), float(end.replace(",", ".")), words.strip()))
+            labels.append(Interval(float(start.replace(",", ".")), float(end.replace(",", ".")), words.strip()))
         except ValueError:
             raise CuratorError(f"Line {number} of {path} is not a start, an end and a label.", hint) from None
     if not labels:

@@ -22,7 +22,7 @@ from curator.rules.verdicts import DRAFT, PACKET_CUTS, Decision, Verdict
 
 MAX_ANSWERS_ON_A_CLIP = 1000  # each change to a judged clip gives its verdict again
 
-Answer = Verdict | ReturnedSignature
+Record = Verdict | ReturnedSignature
 
 
 def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: Reporter) -> Imported:
@@ -35,12 +35,12 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
     with project.changing() as db:
-        answers: list[Answer] = [
+        answers: list[Record] = [
             *_with_firsts_marked(returned.verdicts),
             *returned.signatures,
             *_drafted_cuts(db, returned),
         ]
-        fitting, withdrawn, failures = _sort_out(db, {each.uid: each for each in answers}.values())
+        fitting, withdrawn, failures = _partition(db, {each.uid: each for each in answers}.values())
         known = verdicts.known_uids(db, auditor)
         new = [each for each in fitting if each.uid not in known]
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
@@ -93,24 +93,24 @@ def _drafted_cuts(db: Transaction, returned: Returned) -> Iterator[Verdict]:
             )
 
 
-def _sort_out(db: Transaction, answers: Iterable[Answer]) -> tuple[list[Answer], int, list[Failure]]:
+def _partition(db: Transaction, answers: Iterable[Record]) -> tuple[list[Record], int, list[Failure]]:
     """Return the answers that fit the project, how many are on withdrawn clips, and the clips of the rest."""
-    by_clip: dict[str, list[Answer]] = defaultdict(list)
+    by_clip: dict[str, list[Record]] = defaultdict(list)
     for answer in answers:
         by_clip[answer.clip_id].append(answer)
-    fitting: list[Answer] = []
+    fitting: list[Record] = []
     failures, withdrawn = [], 0
     for clip_id, given in by_clip.items():
         if tombstones.is_withdrawn(db, clip_id):
             withdrawn += len(given)
-        elif misfit := _misfit(clips.clip_with_audio(db, clip_id), given):
-            failures.append(Failure(clip_id[:40], misfit))
+        elif mismatch := _mismatch(clips.clip_with_audio(db, clip_id), given):
+            failures.append(Failure(clip_id[:40], mismatch))
         else:
             fitting += given
     return fitting, withdrawn, failures
 
 
-def _misfit(clip: Clip | None, given: list[Answer]) -> str | None:
+def _mismatch(clip: Clip | None, given: list[Record]) -> str | None:
     if len(given) > MAX_ANSWERS_ON_A_CLIP:
         return f"The file has over {MAX_ANSWERS_ON_A_CLIP:,} answers on it, which is the limit. Ask for a table."
     for answer in given:

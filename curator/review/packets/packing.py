@@ -17,7 +17,7 @@ from curator.review.open_clip import open_for_review
 from curator.review.packets.contents import MAX_CLIPS, PacketContents
 from curator.review.packets.page_data import Task
 from curator.review.packets.reading import is_packet
-from curator.review.packets.writing import plain_name, write_packet
+from curator.review.packets.writing import encodable_name, write_packet
 from curator.review.project_assignment import read_review_clip, screened_assignment
 from curator.review.queue import answered_first
 from curator.rules.spans import RATE
@@ -49,7 +49,7 @@ def pack(
     reporter: Reporter = SILENT,
 ) -> Packed:
     """Write the auditor's unsigned disputes and the head of their queue, less what their other packets hold."""
-    auditor, name = admit_auditor(project, auditor), plain_name(path)
+    auditor, name = admit_auditor(project, auditor), encodable_name(path)
     if path.exists() and not (path.is_file() and is_packet(path)):
         raise CuratorError(f"{path} is there already, and is not a packet.", "Name another file.")
     if not path.parent.is_dir():

@@ -70,7 +70,7 @@ def clip_data(task: Task, waveform: bytes, captions: Mapping[Span, str]) -> Json
 def _dispute_data(dispute: Dispute, signer: str) -> Json:
     return {
         "cause": dispute.cause,
-        "locked": dispute.cut_for(signer),
+        "locked": dispute.locked_cuts(signer),
         "too_short": dispute.too_short,
         "sides": [_some(side, "auditor", "decision", "language", "failed", "note") for side in dispute.sides],
         "signatures": [_some(each, "signer", "accept", "language", "reason") for each in dispute.signatures.values()],

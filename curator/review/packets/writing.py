@@ -4,9 +4,7 @@ import hashlib
 import json
 import re
 import zipfile
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import IO
 
@@ -19,14 +17,14 @@ from curator.review.packets.contents import CALL, END_OF_CALL, INDEX, PackedClip
 from curator.review.packets.page_data import Json, Task, clip_data, index_data
 from curator.review.packets.returned import returned_path
 from curator.screening.transcripts.captions import Captioner, find_captioner
-from curator.workers import core_count
+from curator.workers import core_count, prefetched, thread_pool
 
 PAGE = Path(__file__).with_name("page")
 
 Prepared = tuple[IO[bytes], Json]  # a clip's MP3 and its data
 
 
-def plain_name(path: Path) -> str:
+def encodable_name(path: Path) -> str:
     return path.name.encode(errors="replace").decode()
 
 
@@ -51,7 +49,7 @@ def write_packet(
         if not packed:
             raise CuratorError("No clip could be packed.")
         contents = contents.model_copy(update={"clips": tuple(packed)})
-        folder.add_data(INDEX, index_data(contents, plain_name(path), plain_name(returned_path(path))))
+        folder.add_data(INDEX, index_data(contents, encodable_name(path), encodable_name(returned_path(path))))
     return packed, failures
 
 
@@ -59,16 +57,10 @@ def _in_parallel(tasks: Iterable[Task], captions: bool) -> Iterator[tuple[Task, 
     """Keep their order, and only a few ahead, since each holds a temporary file."""
     threads = core_count()
     captioner = find_captioner(threads) if captions else None
-    ahead: deque[Future[tuple[Task, Prepared | None]]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for task in tasks:
-            ahead.append(pool.submit(lambda task: (task, _prepare(task, captioner)), task))
-            if len(ahead) > 2 * threads:
-                yield ahead.popleft().result()
-        yield from (future.result() for future in ahead)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with thread_pool(threads) as pool:
+        submitted = ((task, pool.submit(_prepare, task, captioner)) for task in tasks)
+        for task, future in prefetched(submitted, 2 * threads):
+            yield task, future.result()
 
 
 def _prepare(task: Task, captioner: Captioner | None) -> Prepared | None:

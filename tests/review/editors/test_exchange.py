@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curator.errors import CuratorError
-from curator.review.editors.labels import Label, LabelFile, read_labels, write_audacity, write_textgrid
+from curator.review.editors.labels import Interval, LabelFile, read_labels, write_audacity, write_textgrid
 from curator.rules.spans import RATE, in_samples, in_seconds
 from tests.review.fakes import clip_row, screened_clip, stored_verdicts
 from tests.support import judge, noise
@@ -88,7 +88,7 @@ def test_a_file_that_is_unclear_or_for_another_clip_changes_nothing(root, bring_
 def test_every_edge_comes_back_to_the_sample(tmp_path_factory, write, edges):
     cuts = list(zip(sorted(edges)[::2], sorted(edges)[1::2], strict=False))
     path = tmp_path_factory.getbasetemp() / "round-trip"
-    write(path, LabelFile([Label(*in_seconds(cut), "cut") for cut in cuts], "cuts", 10**8 / RATE))
+    write(path, LabelFile([Interval(*in_seconds(cut), "cut") for cut in cuts], "cuts", 10**8 / RATE))
     assert [in_samples(label[:2]) for label in read_labels(path).labels] == cuts
 
 

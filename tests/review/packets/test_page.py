@@ -176,6 +176,10 @@ def test_any_edits_give_the_same_list_of_cuts_as_in_python(root, send):
     edited = page.evaluate(f"(calls) => JSON.stringify(JSON.parse(calls).map({edit}))", json.dumps(calls))
     assert json.loads(edited) == expected
 
+    # Only a drag can cross a whole cut.
+    dragged = page.evaluate("(cuts) => CutList.moveEdge(cuts, 'start', 0, 15)", [asdict(cut) for cut in PROPOSED])
+    assert [(cut["start"], cut["applied"]) for cut in dragged] == [(0, False), (15, True), (50, True)]
+
 
 def test_the_page_trims_the_audition_and_reads_times_as_python_does(root, send):
     screened_clip(root, "a.wav")

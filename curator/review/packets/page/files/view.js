@@ -155,7 +155,7 @@ class View {
       };
       return make(
         "button",
-        { onclick, className: excerpt.gap ? "taste" : "", title: `${range(excerpt)} ${excerpt.reason}` },
+        { onclick, className: excerpt.gap ? "cut" : "", title: `${range(excerpt)} ${excerpt.reason}` },
         index + 1,
       );
     };
