@@ -18,7 +18,8 @@ from curator.demo.standin.player import Json, player_answer
 from curator.demo.standin.uploads import Upload
 from curator.youtube.videos import LASTING_VIDEO
 
-CREATIVE_COMMONS_FILTER = "EgIwAQ=="
+KEY = "stand-in-key-0123456789"
+CREATIVE_COMMONS_FILTER = "EgIwAQ=="  # not imported, so that a wrong one in the client fails a test
 
 # The first match names a request. yt-dlp also loads the pages of its clients, which change between its versions.
 _KINDS = {
@@ -46,9 +47,9 @@ class Request:
 class StandIn:
     """Serves while its `with` block runs. Its uploads and faults may be changed at any time."""
 
-    def __init__(self, uploads: Iterable[Upload] = (), key: str = "stand-in-key-0123456789") -> None:
+    def __init__(self, uploads: Iterable[Upload] = ()) -> None:
         self.uploads = {upload.id: upload for upload in uploads}
-        self.api = StandInApi(self.uploads, key)
+        self.api = StandInApi(self.uploads, KEY)
         self.requests: list[Request] = []
         self.block: Fault = None  # for every upload and listing
         self.on_request: Callable[[Request], object] = lambda request: None
