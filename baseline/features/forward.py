@@ -10,6 +10,8 @@ LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at 
 SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
 MAX_SAMPLES = 480_000
 WINDOW, HOP = 400, 160
+STATE_FRAMES = 2
+PAUSE_POWER = 0.03  # of the chunk's mean
 
 
 def mel_power(chunks: Tensor, mel_filters: Tensor) -> Tensor:
@@ -23,6 +25,13 @@ def mel_power(chunks: Tensor, mel_filters: Tensor) -> Tensor:
 
 def stretched(power: Tensor, factor: float) -> Tensor:
     return functional.interpolate(power, scale_factor=factor, mode="linear")
+
+
+def speech_shares(power: Tensor) -> Tensor:
+    """Weigh each encoder state, so that a mean over time passes over the pauses."""
+    loudness = functional.avg_pool1d(power.sum(1, keepdim=True), STATE_FRAMES, ceil_mode=True) + 1e-9
+    weights = loudness / (loudness + PAUSE_POWER * loudness.mean(2, keepdim=True))
+    return weights / weights.sum(2, keepdim=True)
 
 
 def encode(encoder: Any, power: Tensor) -> list[Tensor]:

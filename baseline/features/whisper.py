@@ -14,13 +14,11 @@ from baseline.chunks import RATE
 from baseline.errors import BaselineError
 from baseline.examples import Floats
 from baseline.features.encoder import ADVICE, Encoder, EncoderSummaries
-from baseline.features.forward import decode, encode, mel_power, stretched
+from baseline.features.forward import decode, encode, mel_power, speech_shares, stretched
 from baseline.hardware import fast_dtype, working_on
 
-STATE_FRAMES = 2
 STRETCHES = (1.0, 0.75)  # each chunk is heard as it is and hurried: the two make different mistakes
 MIDDLE_LAYERS = (0.5, 0.85)  # these tell languages apart better than the last
-PAUSE_POWER = 0.03  # of the chunk's mean
 BATCH_SAMPLES = {"cpu": 16 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}
 
 _LOADING = threading.Lock()
@@ -55,19 +53,12 @@ class Whisper:
         layers = encode(self.encoder, power)
         decoded = decode(self.decoder, self.start_token, self.encoder.layer_norm(layers[-1]))
         first, last = (round(share * len(layers)) for share in MIDDLE_LAYERS)
-        shares = _speech_shares(power)
+        shares = speech_shares(power)
         middle = [shares @ functional.layer_norm(states.float(), states.shape[2:]) for states in layers[first:last]]
         return torch.cat([decoded @ self.language_vectors.T, decoded, torch.cat(middle, 1).mean(1)], 1)
 
 
 _load = lru_cache(maxsize=1)(Whisper)
-
-
-def _speech_shares(power: Tensor) -> Tensor:
-    """Weigh each encoder state, so that a mean over time passes over the pauses."""
-    loudness = functional.avg_pool1d(power.sum(1, keepdim=True), STATE_FRAMES, ceil_mode=True) + 1e-9
-    weights = loudness / (loudness + PAUSE_POWER * loudness.mean(2, keepdim=True))
-    return weights / weights.sum(2, keepdim=True)
 
 
 def _pretrained(encoder: Encoder, dtype: torch.dtype) -> Any:
