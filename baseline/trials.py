@@ -102,15 +102,15 @@ class Trial:
     def epochs(self) -> int:
         return self.experiment.settings.epochs if self.experiment.cell.model in NETWORKS else 1
 
-    def task(self, rivals: int) -> Task:
+    def task(self, concurrent: int) -> Task:
         cell = self.experiment.cell
         cost = self.epochs * FRAME_COSTS.get(cell.model, 5)
         cost *= WIDER_FEATURES.get(cell.features, 1) ** (1 if cell.model == "cnn" else 0.3)
         self.file(".ticks").unlink(missing_ok=True)
-        return Task(partial(self.run, self.file(".npz"), rivals), cost, self.file(".ticks"), self.epochs)
+        return Task(partial(self.run, self.file(".npz"), concurrent), cost, self.file(".ticks"), self.epochs)
 
-    def run(self, result: Path, rivals: int) -> None:
-        """Train, save and only then read the test people. The cores are shared with `rivals` trials in all."""
+    def run(self, result: Path, concurrent: int) -> None:
+        """Train, save and only then read the test people. The cores are shared among `concurrent` trials."""
         if result != self.file(".npz"):
             hint = "Install the same asmr-curator, Python and libraries on every machine."
             raise BaselineError("A worker runs other versions than this program, and would give other scores.", hint)
@@ -119,7 +119,7 @@ class Trial:
         threadpool_limits(1)  # a sum split over more threads rounds differently
         job = Job(cell, release.languages, experiment.encoder if cell.features == "whisper" else None)
         job = replace(
-            job, device=experiment.settings.device, lanes=lanes_each(rivals), epochs=self.epochs, seed=self.seed
+            job, device=experiment.settings.device, lanes=lanes_each(concurrent), epochs=self.epochs, seed=self.seed
         )
         rows = experiment.store.rows(experiment.features)
 

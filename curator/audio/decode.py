@@ -27,9 +27,9 @@ _LOOK_FURTHER = {"analyzeduration": 3_600 * 10**6, "probesize": 200 * 10**6}  # 
 _PLAIN_LAYOUTS = {"mono": 1, "stereo": 2, "1 channels": 1, "2 channels": 2}
 
 
-def decode_blocks(path: Path, language: str | None = None) -> Iterator[Floats]:
+def decode_blocks(path: Path) -> Iterator[Floats]:
     """Yield the recording as 16 kHz mono, which may exceed full scale. A damaged one raises at its end."""
-    return Decoder(path, language).blocks()
+    return Decoder(path).blocks()
 
 
 class Decoder:

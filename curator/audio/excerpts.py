@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curator.audio.spectrum import around
+from curator.audio.store import RESTORE_HINT
 from curator.audio.wav import FULL_SCALE, Pcm
 from curator.errors import CuratorError
 from curator.rules.spans import RATE, Span
@@ -33,24 +34,23 @@ _LEVEL_PROBES = 32
 
 @dataclass(frozen=True)
 class Recording:
-    """A working copy, on its own or lying at `offset` inside a packet."""
+    """A working copy."""
 
     path: Path
     samples: int
-    offset: int = 0
 
     def read(self, start: int, end: int) -> Pcm:
         """Return exactly this many samples, with silence for any beyond the recording's ends."""
         first, last = max(start, 0), min(end, self.samples)
         samples = np.zeros(end - start, np.int16)
         if first < last:
-            hint = "Restore it from a copy, or add or fetch the clip again."
             try:
-                stored = np.fromfile(self.path, "<i2", last - first, offset=self.offset + HEADER_BYTES + 2 * first)
+                stored = np.fromfile(self.path, "<i2", last - first, offset=HEADER_BYTES + 2 * first)
             except OSError as error:
-                raise CuratorError(f"The audio {self.path.name} can't be read ({error.strerror}).", hint) from None
+                message = f"The audio {self.path.name} can't be read ({error.strerror})."
+                raise CuratorError(message, RESTORE_HINT) from None
             if len(stored) < last - first:
-                raise CuratorError(f"The audio {self.path.name} ends early.", hint)
+                raise CuratorError(f"The audio {self.path.name} ends early.", RESTORE_HINT)
             samples[first - start : last - start] = stored
         return samples
 

@@ -7,7 +7,7 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.rules.records import Clip
 
-_RESTORE = "Restore it from a copy, or add or fetch the clip again."
+RESTORE_HINT = "Restore it from a copy, or add or fetch the clip again."
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class AudioStore:
         try:
             found = sha256_of(path)
         except FileNotFoundError:
-            raise CuratorError(f"{path} is missing.", _RESTORE) from None
+            raise CuratorError(f"{path} is missing.", RESTORE_HINT) from None
         except OSError as error:
-            raise CuratorError(f"{path} can't be read ({error.strerror}).", _RESTORE) from None
+            raise CuratorError(f"{path} can't be read ({error.strerror}).", RESTORE_HINT) from None
         if found != clip.sha256:
-            raise CuratorError(f"{path} has changed since it was added.", _RESTORE)
+            raise CuratorError(f"{path} has changed since it was added.", RESTORE_HINT)
         return path
 
     def is_intact(self, clip: Clip) -> bool:

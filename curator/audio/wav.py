@@ -9,6 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from curator.audio.store import RESTORE_HINT
 from curator.errors import CuratorError
 from curator.rules.spans import RATE
 
@@ -20,16 +21,15 @@ BLOCK_SAMPLES = 30 * RATE
 
 @contextmanager
 def _opened(path: Path) -> Iterator[wave.Wave_read]:
-    hint = "Restore it from a copy, or add or fetch the clip again."
     try:
         with wave.open(str(path)) as reader:
             if (reader.getnchannels(), reader.getsampwidth(), reader.getframerate()) != (1, 2, RATE):
-                raise CuratorError(f"{path} is not 16 kHz mono 16-bit WAV.", hint)
+                raise CuratorError(f"{path} is not 16 kHz mono 16-bit WAV.", RESTORE_HINT)
             yield reader
     except FileNotFoundError:
-        raise CuratorError(f"{path} is missing.", hint) from None
+        raise CuratorError(f"{path} is missing.", RESTORE_HINT) from None
     except (wave.Error, EOFError) as error:
-        raise CuratorError(f"{path} is damaged ({str(error) or 'it ends early'}).", hint) from None
+        raise CuratorError(f"{path} is damaged ({str(error) or 'it ends early'}).", RESTORE_HINT) from None
 
 
 def sample_count(path: Path) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from curator.models.hub import ModelUnavailable
 from curator.models.whisper_files import TURBO, WhisperModel, prepare_whisper
 from curator.reporting import Reporter
 from curator.screening.analyses.language import close_model
-from curator.workers import core_count
+from curator.workers import core_count, thread_pool
 
 if TYPE_CHECKING:
     from curator.screening.transcripts.transcriber import Transcriber
@@ -47,10 +47,8 @@ def transcribing(model: WhisperModel, reporter: Reporter) -> Iterator[tuple["Tra
     if writer.gpu_failure:
         reporter.note(f"The GPU can't be used ({writer.gpu_failure}), so this runs on the processor.")
     listener = writer if listening.folder == model.folder else Whisper(listening, lanes, core_count() // lanes)
-    executor = ThreadPoolExecutor(lanes)
-    with threadpool_limits(1, "blas"):
+    with threadpool_limits(1, "blas"), thread_pool(lanes) as executor:
         try:
             yield Transcriber(writer, listener), executor
         finally:
             writer.stopped = listener.stopped = True
-            executor.shutdown(cancel_futures=True)
