@@ -40,12 +40,16 @@ def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | Non
         hint = "Name a --cache folder outside it: openSMILE's licence bars passing its features on freely."
         raise BaselineError("Features and models may not be kept inside the release.", hint)
     encoder = find_encoder(settings.encoder) if set(settings.models) & set(ENCODER_MODELS) else None
+    adapted = encoder.adapted() if encoder and "whisper" in settings.models else encoder
     scores = {
         **describe(release),
-        "settings": asdict(settings) | {"encoder": encoder and encoder.label},
+        "settings": asdict(settings) | {"encoder": encoder and encoder.label, "adapter": adapted and adapted.adapter},
         "versions": library_versions() | {"baseline": code_digest(), "machine": platform.machine()},
     }
-    experiments = {cell.name: Experiment(store, cell, settings, encoder) for cell in settings.cells}
+    experiments = {  # zero-shot stays Whisper's own guess
+        cell.name: Experiment(store, cell, settings, adapted if cell.model == "whisper" else encoder)
+        for cell in settings.cells
+    }
     destination = (out or release.folder / "scores") / f"{_run_name(settings)}-{digest(scores)[:6]}"
     with Cache.beside(folder).in_turn(destination.name), staged(destination) as staging:
         carry_out(list(experiments.values()), executor, "Training")

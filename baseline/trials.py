@@ -154,5 +154,7 @@ def carry_out(experiments: Sequence[Experiment], executor: Executor, description
     store.prepare((each.features for each in wanted if each.cell.features != "whisper"), executor)
     on_gpu = has_gpu(experiments[0].settings.device, executor)
     with narrowed(executor) as narrow:
-        store.prepare((each.features for each in wanted if each.cell.features == "whisper"), narrow)
+        encoded = [each for each in wanted if each.cell.features == "whisper"]
+        for encoder in dict.fromkeys(each.encoder for each in encoded):  # a worker holds one at a time
+            store.prepare((each.features for each in encoded if each.encoder == encoder), narrow)
         run_tasks(narrow if on_gpu else executor, description, [trial.task(len(pending)) for trial in pending])

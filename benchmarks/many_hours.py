@@ -69,5 +69,7 @@ def write_clips(folder: Path, hours: float, seed: int) -> list[Path]:
     clips = [truth[sources[number % len(sources)]["file"]] for number in range(count)]
     rows = [[file.name, clip["language"], "CC0", clip["voice"]] for file, clip in zip(files, clips, strict=True)]
     write_csv(folder / "clips.csv", ["file", "language", "license", "person"], rows)
-    write_csv(folder / "verdicts.csv", ["clip", "verdict", "keep"], [[file.name, "valid", "proposed"] for file in files])
+    write_csv(
+        folder / "verdicts.csv", ["clip", "verdict", "keep"], [[file.name, "valid", "proposed"] for file in files]
+    )
     return files

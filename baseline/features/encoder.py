@@ -3,7 +3,7 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -18,6 +18,8 @@ WEIGHTS = ["model.safetensors", "model-?????-of-?????.safetensors"]
 INDEX = "model.safetensors.index.json"
 # ISO codes that Whisper spells otherwise. All but its newest models file Cantonese under Chinese.
 WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
+# By the hash of the weights that each was trained on. Saved models name their adapter, so a file never changes.
+ADAPTERS = {"b557ffa8f91eee9734860000089ac7d2372e9da87cd3403eaf9dbade60f924ae": "whisper-small-1"}
 ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
 
 
@@ -28,6 +30,7 @@ class Encoder:
     source: str  # a name on the hub, or an absolute folder
     revision: str  # the hub's commit, or the hash of the folder's weights
     languages: tuple[str, ...]
+    adapter: str | None = None  # one of `ADAPTERS`: a small change to the weights that suits them to whisper
 
     @property
     def is_local(self) -> bool:
@@ -52,6 +55,16 @@ class Encoder:
     def folder(self) -> Path:
         return Path(self.source) if self.is_local else _download(self.source, self.revision)
 
+    def adapted(self) -> "Encoder":
+        """Add the adapter that was trained on these very weights, if there is one."""
+        weights_sha256 = self.revision if self.is_local else _hash_of(_weights_in(self.folder()))
+        return replace(self, adapter=ADAPTERS.get(weights_sha256))
+
+    def adapter_file(self) -> Path:
+        if self.adapter not in ADAPTERS.values():
+            raise BaselineError(f"This program has no adapter named {self.adapter!r}.", "Upgrade asmr-curator.")
+        return Path(__file__).with_name("adapters") / f"{self.adapter}.safetensors"
+
     def column_of(self, language: str) -> int | None:
         code = language.split("-")[0].lower()
         code = code if code in self.languages else WHISPER_CODES.get(code, code)
@@ -67,7 +80,8 @@ class EncoderSummaries(Extractor):
     @cached_property
     def key(self) -> str:
         code = source_digest(*(Path(__file__).with_name(name) for name in ("whisper.py", "forward.py")))
-        return f"whisper-{digest(self.span, self.encoder.revision, self.device, version('transformers'), code)}"
+        weights = (self.encoder.revision, self.encoder.adapter)
+        return f"whisper-{digest(self.span, weights, self.device, version('transformers'), code)}"
 
     def compute(self, signal: Floats) -> Floats:
         from baseline.features.whisper import summarise

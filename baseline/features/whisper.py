@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
@@ -36,7 +37,10 @@ def summarise(extractor: EncoderSummaries, signal: Floats) -> Floats:
 class Whisper:
     def __init__(self, encoder: Encoder, device: torch.device) -> None:
         self.device, self.dtype = device, fast_dtype(device)
-        whole = _pretrained(encoder, self.dtype).to(device).eval()
+        whole = _pretrained(encoder, self.dtype)
+        if encoder.adapter:
+            _add_adapter(whole.model.encoder, load_file(encoder.adapter_file()))
+        whole.to(device).eval()
         self.encoder, self.decoder = whole.model.encoder, whole.model.decoder
         self.start_token = whole.config.decoder_start_token_id
         tokens = [whole.generation_config.lang_to_id[f"<|{language}|>"] for language in encoder.languages]
@@ -59,6 +63,14 @@ class Whisper:
 
 
 _load = lru_cache(maxsize=1)(Whisper)
+
+
+@torch.no_grad()
+def _add_adapter(encoder: Any, adapter: dict[str, Tensor]) -> None:
+    """Merge it into the weights, so that it costs no time."""
+    for layer in {name.rpartition(".")[0] for name in adapter}:
+        weight = encoder.get_submodule(layer).weight
+        weight.add_((adapter[f"{layer}.up"].float() @ adapter[f"{layer}.down"].float()).view_as(weight))
 
 
 def _pretrained(encoder: Encoder, dtype: torch.dtype) -> Any:

@@ -14,7 +14,7 @@ from baseline.features.encoder import Encoder
 from baseline.models import Job, Weights
 from baseline.plan import FEATURES, MODELS, Cell
 
-FORMAT = 1
+FORMAT = 2  # its encoder may name an adapter
 KEY = "asmr-curator"
 
 

@@ -191,7 +191,7 @@ def test_predict_refuses_pickles_and_newer_or_damaged_models(curator, release, t
     torch.save({"weight": torch.zeros(2)}, tmp_path / "model.pt")
     assert "not a model that the baseline saved" in refusal(tmp_path / "model.pt")
     assert "no model file" in refusal(tmp_path / "absent")
-    save_file({}, tmp_path / "newer", {"asmr-curator": '{"format": 2}'})
+    save_file({}, tmp_path / "newer", {"asmr-curator": '{"format": 3}'})
     assert "Upgrade" in refusal(tmp_path / "newer")
     (tmp_path / "damaged").write_bytes(FIRST_FORMAT.read_bytes()[:-8] + bytes(8))
     assert "its weights have changed" in refusal(tmp_path / "damaged")
