@@ -1,9 +1,10 @@
-"""Time each command on 1, 10 and 100 hours of generated sound; the last project also has 100,000 sources.
+"""Time each command, the API and the packet's page on 3, 10 and 100 hours of untidy clips.
 
-Usage: python -m benchmarks.commands      It needs 40 GB of free disk.
+Usage: python -m benchmarks.commands [HOURS]...      100 hours take about 45 minutes on two cores, and 35 GB of disk.
 """
 
 import json
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,79 +12,96 @@ import numpy as np
 
 from benchmarks import large_project
 from benchmarks.harness import CURATOR, Measured, measure, report, scratch
-from curator.audio import wav
-from curator.rules.spans import RATE
+from benchmarks.many_hours import write_clips
+from benchmarks.packet import time_page
 from curator.tables import write_csv
-from curator.workers import pool
 
-LANGUAGES = ("zh", "en", "fr", "it", "ja", "ko", "es")
-CLIPS_BY_HOURS = {1: 28, 10: 30, 100: 300}
+SEED = 11  # guided no choice
+HOURS = (3, 10, 100)
 STREAMING = ("add", "screen", "export", "verify")
-SYLLABLE = 3200  # samples
 LINEAR, FLAT = 1.15, 1.25  # the most that time an hour, and memory, may grow from 10 hours to 100
+WITHOUT = "es"  # this seed has too few Spanish speakers for three splits
+PACKET_CLIPS = 40  # about an hour's listening
+
+API_CALLS = {
+    "Project.clips, .people and .agreement": "project.clips(), project.people(), project.agreement()",
+    "Project.screening of every clip": "[project.screening(clip.id).keep for clip in project.clips()]",
+    "Project.export": f"project.export('api', without=[{WITHOUT!r}], audio=False)",
+    "Utterance.audio of a whole release": "sum(len(it.audio()) for it in curator.Release('releases/1').utterances())",
+}
 
 
-def write_syllables(path: Path, seconds: int) -> None:
-    """Write noise through three formants that change five times a second. No stretch of it recurs."""
-    rng = np.random.default_rng([seconds, int(path.stem)])
-    hertz, swell = np.fft.rfftfreq(SYLLABLE, 1 / RATE).astype("f4"), np.hanning(SYLLABLE).astype("f4")
+class Timings:
+    def __init__(self, root: Path) -> None:
+        self.root, self.runs = root, dict[str, Measured]()
 
-    def second() -> wav.Pcm:
-        formants = rng.uniform((400, 1000, 2300), (1000, 2300, 4500), (5, 3)).astype("f4")[..., None]
-        envelopes = (1 / (1 + ((hertz - formants) / 150) ** 2)).sum(axis=1) * rng.random((5, 1), "f4")
-        spectra = envelopes * (rng.random((5, 2 * len(hertz)), "f4") - 0.5).view("c8")
-        return (np.fft.irfft(spectra, norm="ortho") * swell * 9000).astype(np.int16).ravel()
+    def command(self, name: str, *arguments: object) -> Measured:
+        return self._keep(name, measure(*CURATOR, "-C", self.root, *name.split(), *arguments))
 
-    wav.write_blocks(path, (second() for _ in range(seconds)))
+    def call(self, name: str, code: str) -> None:
+        script = f"import curator; project = curator.Project('.'); {code}"
+        self._keep(name, measure(sys.executable, "-c", script, cwd=self.root))
+
+    def _keep(self, name: str, run: Measured) -> Measured:
+        print(f"{name}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} s of CPU, {run.megabytes:.0f} MB", file=sys.stderr)
+        self.runs[name] = run
+        return run
 
 
-def write_corpus(folder: Path, hours: int) -> list[Path]:
-    files = [folder / f"{number}.wav" for number in range(CLIPS_BY_HOURS[hours])]
-    with pool() as executor:
-        list(executor.map(write_syllables, files, [hours * 3600 // len(files)] * len(files)))
-    rows = [[file.name, LANGUAGES[number % 7], "CC0", f"voice {number}"] for number, file in enumerate(files)]
-    write_csv(folder / "clips.csv", ["file", "language", "license", "person"], rows)
-    write_csv(folder / "verdicts.csv", ["clip", "verdict"], [[file.name, "valid"] for file in files])
-    return files
+def collect(timed: Timings, folder: Path) -> None:
+    timed.command("init")
+    settings = timed.root / "curator.toml"  # the clips hold under two minutes of whisper
+    settings.write_text(settings.read_text("utf-8").replace("min_seconds = 120", "min_seconds = 10"), "utf-8")
+    timed.command("add", folder / "clips.csv")
+    timed.command("screen")
+
+
+def judge(timed: Timings, folder: Path) -> None:
+    timed.command("inspect", folder / "0.wav")
+    timed.command(f"packet --limit {PACKET_CLIPS}", "--for", "b", folder / "b.zip")
+    timed.command("cuts export", "0.wav", folder / "0.TextGrid")
+    for auditor in "ab":
+        timed.command("verdicts import", folder / "verdicts.csv", "--as", auditor)
+    for name in ("status", "list", "people list", "people similar", "query speakers", "agreement"):
+        timed.command(name)
+    timed.command("adjudicate --list", "--as", "a")
+    for name in ("search --dry-run", "clean", "backup", "doctor"):
+        timed.command(name)
+
+
+def publish(timed: Timings) -> None:
+    timed.command("export --dry-run", "1", "--without", WITHOUT)
+    timed.command("export", "1", "--without", WITHOUT)
+    timed.command("verify", "1")
+    timed.command("export --no-audio", "2", "--without", WITHOUT)
+    for name, code in API_CALLS.items():
+        timed.call(name, code)
+
+
+def run_models(timed: Timings, folder: Path) -> None:
+    """These cost a fixed time for each second of audio, and hours on the larger projects."""
+    release = timed.root / "releases" / "1"
+    timed.command("transcribe --model base")
+    timed.command("rebuild", timed.root / "releases" / "2", folder / "rebuilt")
+    timed.command("baseline --model cnn --features mfcc --seconds 2 --epochs 1", release)
+    timed.command("predict", release, folder / "0.wav")
+    rows = [json.loads(line) for line in (release / "manifest.jsonl").read_text("utf-8").splitlines()]
+    guesses = [[row["path"], row["language"]] for row in rows if row["split"] == "test"]
+    write_csv(folder / "guesses.csv", ["path", "prediction"], guesses)
+    timed.command("score", release, folder / "guesses.csv")
 
 
 def every_command(folder: Path, hours: int) -> dict[str, Measured]:
-    files, root, runs = write_corpus(folder, hours), folder / "project", {}
-
-    def timed(name: str, *arguments: object) -> Measured:
-        runs[name] = measure(*CURATOR, "-C", root, *name.split(), *arguments)
-        return runs[name]
-
-    if hours == max(CLIPS_BY_HOURS):
-        large_project.build(root, fetched=0)
-    else:
-        timed("init")
-    timed("add", folder / "clips.csv")
-    timed("screen")
-    timed("inspect", files[0])
-    timed("packet --limit 3", "--for", "b", folder / "b.packet")
-    for auditor in "ab":
-        timed("verdicts import", folder / "verdicts.csv", "--as", auditor)
-    for name in ("status", "list", "people list", "query speakers", "agreement"):
-        timed(name)
-    timed("adjudicate --list", "--as", "a")
-    for name in ("search --dry-run", "clean", "backup", "doctor"):
-        timed(name)
-    timed("export --dry-run", "1")
-    timed("export", "1")
-    timed("verify", "1")
-    timed("export --no-audio", "2")
-    if hours == min(CLIPS_BY_HOURS):
-        release = root / "releases" / "1"
-        timed("rebuild", root / "releases" / "2", folder / "rebuilt")
-        timed("baseline --model cnn --features mfcc --seconds 2 --epochs 1", release)
-        timed("predict", release, files[0])
-        rows = [json.loads(line) for line in (release / "manifest.jsonl").read_text("utf-8").splitlines()]
-        guesses = [[row["path"], "en"] for row in rows if row["split"] == "test"]
-        write_csv(folder / "guesses.csv", ["path", "prediction"], guesses)
-        timed("score", release, folder / "guesses.csv")
-    timed("withdraw --yes", "voice 0")
-    return runs
+    write_clips(folder, hours, SEED)
+    timed = Timings(folder / "project")
+    collect(timed, folder)
+    judge(timed, folder)
+    time_page(folder / "b.zip")
+    publish(timed)
+    if hours == min(HOURS):
+        run_models(timed, folder)
+    timed.command("withdraw --yes", json.loads(timed.command("list --json").out.splitlines()[0])["person"])
+    return timed.runs
 
 
 def quick_commands() -> None:
@@ -98,13 +116,13 @@ def quick_commands() -> None:
 def main() -> None:
     quick_commands()
     runs: dict[str, dict[int, Measured]] = defaultdict(dict)
-    for hours in CLIPS_BY_HOURS:
+    for hours in map(int, sys.argv[1:] or HOURS):
         with scratch() as folder:
             for name, run in every_command(folder, hours).items():
                 runs[name][hours] = run
     for name, by_hours in runs.items():
         figures = [f"{hours} h: {run.seconds:.1f} s, {run.megabytes:.0f} MB" for hours, run in by_hours.items()]
-        if name in STREAMING:
+        if name in STREAMING and {10, 100} <= set(by_hours):
             small, large = by_hours[10], by_hours[100]
             met = large.seconds <= LINEAR * 10 * small.seconds and large.megabytes <= FLAT * small.megabytes
             report(f"`{name}`", "; ".join(figures), "linear time, flat memory", met)

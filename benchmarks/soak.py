@@ -1,8 +1,10 @@
 """The whole flow under kills, a full disk, a read-only folder, a missing working copy and a damaged catalog.
 
 Usage: python -m benchmarks.soak      Linux only: it mounts a small disk of its own, in a private namespace.
+Every check of screening runs, so set CURATOR_VOICE_MODEL where the speaker model can't be downloaded.
 """
 
+import io
 import json
 import os
 import random
@@ -15,18 +17,42 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.harness import CURATOR, report, scratch
+from benchmarks.screening import messy_corpus
+from curator.audio import wav
+from curator.audio.decode import decode_blocks
 from curator.demo.standin import StandIn, Upload
+from curator.rules.spans import RATE
+from curator.screening.transcripts.models import MODEL_VARIABLE
 from curator.tables import write_csv
-from tests.standin import keep_languages, point_at, wav_bytes
+from tests.standin import keep_languages, point_at
 from tests.support import edit_settings
 
 PRIVATE_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
-LANGUAGES, PEOPLE, SECONDS, KILLS_A_STEP = ("en", "fr"), 4, 20, 4
+LANGUAGES, PEOPLE, SECONDS, KILLS_A_STEP = ("fr", "ko"), 4, 35, 4
+SEED, KINDS = 11, ("music", "voiced", "whisper")
 BASELINE = ["--model", "cnn", "--features", "mfcc", "--seconds", "1", "--epochs", "2"]
 
 Step = list[object]
 Fault = Callable[[Path], AbstractContextManager[None]]
+
+
+def openings(language: str) -> list[bytes]:
+    """Return a WAV for each voice of the messy corpus: the end of its music, its voiced greeting and some whisper."""
+    corpus, files = messy_corpus(SEED), []
+    truth = json.loads((corpus / "truth.json").read_text("utf-8"))
+    for name in {clip["voice"]: name for name, clip in truth.items() if clip["language"] == language}.values():
+        sound, file = np.concatenate(list(decode_blocks(corpus / name))), io.BytesIO()
+        scenes = [
+            sound[int(start * RATE) : int(end * RATE)] for start, end, kind in truth[name]["spans"] if kind in KINDS
+        ]
+        wav.write_stream(
+            file, [(np.concatenate(scenes)[8 * RATE :][: SECONDS * RATE] * wav.FULL_SCALE).astype(np.int16)]
+        )
+        files.append(file.getvalue())
+    return files
 
 
 class Soak:
@@ -36,17 +62,20 @@ class Soak:
         self.folder, self.standin, self.disk = folder, standin, folder / "disk"
         self.root = self.disk / "project"
         self.complaints: list[str] = []
-        videos = [f"{language}{number:09}" for language in LANGUAGES for number in range(PEOPLE)]
-        for video in videos:
-            standin.add(Upload(video, "ASMR", video, wav_bytes(SECONDS, video), SECONDS, language=video[:2]))
-        (folder / "own.wav").write_bytes(wav_bytes(SECONDS, "own"))
-        write_csv(folder / "verdicts.csv", ["clip", "verdict"], [[name, "valid"] for name in [*videos, "own.wav"]])
-        self.add: Step = ["add", folder / "own.wav", "--language", "en", "--license", "CC0", "--person", "own"]
-        self.export: Step = ["export", "1"]
+        videos, sounds = [], {language: openings(language) for language in LANGUAGES}
+        for language in LANGUAGES:
+            for number, sound in enumerate(sounds[language][:PEOPLE]):
+                videos.append(video := f"{language}{number:09}")
+                standin.add(Upload(video, "ASMR", video, sound, SECONDS, language=language))
+        (folder / "own.wav").write_bytes(sounds["ko"][PEOPLE])
+        verdicts = [[name, "valid", "proposed"] for name in [*videos, "own.wav"]]
+        write_csv(folder / "verdicts.csv", ["clip", "verdict", "keep"], verdicts)
+        self.add: Step = ["add", folder / "own.wav", "--language", "ko", "--license", "CC0", "--person", "own"]
+        self.imports: list[Step] = [["verdicts", "import", folder / "verdicts.csv", "--as", name] for name in "ab"]
+        self.export: Step = ["export", "1", "--transcripts"]
         self.steps: list[Step] = [
-            *(["search"], ["fetch"], self.add, ["screen"]),
-            ["packet", "--for", "b", self.disk / "b.packet"],
-            *(["verdicts", "import", folder / "verdicts.csv", "--as", auditor] for auditor in "ab"),
+            *(["search"], ["fetch"], self.add, ["screen"], ["people", "similar"]),
+            *(["packet", "--for", "b", self.disk / "b.zip"], *self.imports, ["transcribe"]),
             *(self.export, ["verify", "1"], ["baseline", self.root / "releases" / "1", *BASELINE], ["backup"]),
         ]
 
@@ -56,7 +85,7 @@ class Soak:
         self.standin.api.spent.clear()
         self.must(["init"])
         point_at(self.root, self.standin)
-        edit_settings(self.root, "min_seconds = 120", "min_seconds = 10")
+        edit_settings(self.root, "min_seconds = 120", "min_seconds = 5")
         keep_languages(self.root, "".join(f'[languages.{code}]\nkeywords = ["ASMR"]\n' for code in LANGUAGES))
 
     def command(self, step: Step) -> list[str]:
@@ -81,9 +110,11 @@ class Soak:
     def ending(self) -> object:
         release = self.root / "releases" / "1"
         scores = [cell["uar"] for path in release.glob("scores/*/scores.json") for cell in _cells(path)]
-        manifests = [path.read_text("utf-8") for path in release.glob("manifest.jsonl")]
-        audio = [[(row["sha256"], row["split"]) for row in map(json.loads, text.splitlines())] for text in manifests]
-        return self.verdicts(), audio, scores, self.run(["verify", "1"]), self.run(["doctor"])
+        audio = [(row["sha256"], row["split"]) for row in _rows(release / "manifest.jsonl")]
+        texts = [(row["id"], row["start"], row["end"], row["text"]) for row in _rows(release / "utterances.jsonl")]
+        if not any(text for *_, text in texts):
+            self.complaints.append("The release has no transcript.")
+        return self.verdicts(), audio, texts, scores, self.run(["verify", "1"]), self.run(["doctor"])
 
     def undisturbed(self) -> list[float]:
         seconds = []
@@ -136,11 +167,15 @@ class Soak:
                 whole = catalog.read_bytes()
                 for damaged in (whole[: len(whole) // 2], whole[:8192] + bytes(len(whole) - 8192), b"x" + whole, b""):
                     catalog.write_bytes(damaged)
-                    if any([self.run(each, "backups/") for each in (step, ["list"], ["doctor"], self.steps[5])]):  # noqa: C419
+                    if any([self.run(each, "backups/") for each in (step, ["list"], ["doctor"], self.imports[0])]):  # noqa: C419
                         self.complaints.append("The damage went unnoticed.")
                 shutil.copyfile(max((self.root / "backups").iterdir(), key=os.path.getmtime), catalog)
             self.must(step)
         return "damaged in four ways, then restored as the message says"
+
+
+def _rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
 def _cells(scores: Path) -> list[dict]:
@@ -181,7 +216,9 @@ def run_all(soak: Soak) -> None:
         soak.complaints.clear()
         soak.start()
         done, same = trial(), soak.ending() == expected
-        figure = f"{done}; {len(soak.complaints)} unclear; {'the same' if same else 'OTHER'} verdicts, audio and score"
+        figure = (
+            f"{done}; {len(soak.complaints)} unclear; {'the same' if same else 'OTHER'} verdicts, audio, text and score"
+        )
         report(f"Soak: {name}", figure, "clear messages, nothing lost", same and not soak.complaints)
         print(*soak.complaints, sep="\n", end="", file=sys.stderr)
 
@@ -194,7 +231,7 @@ def main() -> None:
             subprocess.run([*PRIVATE_MOUNTS, sys.executable, "-m", "benchmarks.soak", "inside"]).returncode
         )
     with scratch() as folder, StandIn() as standin:
-        os.environ["YOUTUBE_API_KEY"] = standin.api.key
+        os.environ |= {"YOUTUBE_API_KEY": standin.api.key, MODEL_VARIABLE: "base"}
         soak = Soak(folder, standin)
         soak.disk.mkdir()
         subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", soak.disk], check=True)
