@@ -45,12 +45,9 @@ def openings(language: str) -> list[bytes]:
     truth = json.loads((corpus / "truth.json").read_text("utf-8"))
     for name in {clip["voice"]: name for name, clip in truth.items() if clip["language"] == language}.values():
         sound, file = np.concatenate(list(decode_blocks(corpus / name))), io.BytesIO()
-        scenes = [
-            sound[int(start * RATE) : int(end * RATE)] for start, end, kind in truth[name]["spans"] if kind in KINDS
-        ]
-        wav.write_stream(
-            file, [(np.concatenate(scenes)[8 * RATE :][: SECONDS * RATE] * wav.FULL_SCALE).astype(np.int16)]
-        )
+        spans = [(start, end) for start, end, kind in truth[name]["spans"] if kind in KINDS]
+        opening = np.concatenate([sound[int(start * RATE) : int(end * RATE)] for start, end in spans])[8 * RATE :]
+        wav.write_stream(file, [(opening[: SECONDS * RATE] * wav.FULL_SCALE).astype(np.int16)])
         files.append(file.getvalue())
     return files
 
@@ -216,9 +213,7 @@ def run_all(soak: Soak) -> None:
         soak.complaints.clear()
         soak.start()
         done, same = trial(), soak.ending() == expected
-        figure = (
-            f"{done}; {len(soak.complaints)} unclear; {'the same' if same else 'OTHER'} verdicts, audio, text and score"
-        )
+        figure = f"{done}; {len(soak.complaints)} unclear; {'the same' if same else 'OTHER'} results"
         report(f"Soak: {name}", figure, "clear messages, nothing lost", same and not soak.complaints)
         print(*soak.complaints, sep="\n", end="", file=sys.stderr)
 
