@@ -1,6 +1,6 @@
 """What the baselines find on the practice corpus of simulated whisper, and what their controls find.
 
-Usage: python -m benchmarks.baseline_quality [whisper] [shuffled] [hum] [alone] [--release FOLDER]
+Usage: python -m benchmarks.baseline_quality [whisper] [encoders] [shuffled] [hum] [alone] [--release FOLDER]
 """
 
 import json
@@ -12,6 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from baseline.examples import positions_in
+from baseline.plan import DEFAULT_ENCODER
+from baseline.release import read_release
 from benchmarks.baseline import parse_parts, practice_release
 from benchmarks.harness import CURATOR, measure, report, scratch
 from curator.audio import wav
@@ -19,6 +22,8 @@ from curator.files import sha256_of
 from curator.rules.spans import RATE
 
 HUM_HERTZ, HUM_DECIBELS, HUM_LANGUAGE = 100, -35, "fr"
+ENCODERS, CHUNKS_A_RECORDING = (DEFAULT_ENCODER, "openai/whisper-large-v3-turbo"), 12
+WHISPERS = ["--model", "whisper", "--model", "whisper-zero-shot", "--seconds", 2, "--folds", 5]
 QUICK = ["--model", "lstm", "--features", "mfcc", "--seconds", 2, "--epochs", 1]
 
 
@@ -31,14 +36,48 @@ def _with_interval(scores: dict[str, Any]) -> str:
 
 
 def whisper(release: Path, folder: Path, target: float = 0.91) -> None:
-    models = ["--model", "whisper", "--model", "whisper-zero-shot"]
-    head, peer = scores_of(
-        release, *models, "--seconds", 2, "--folds", 5, "--whisper-only", "--cache", folder / "cache"
-    )["cells"]
+    head, peer = scores_of(release, *WHISPERS, "--whisper-only", "--cache", folder / "cache")["cells"]
     report("whisper, UAR at 2 s in 5 folds, whisper only", _with_interval(head), f"{target:.0%}", head["uar"] >= target)
     report("whisper-zero-shot, the same", _with_interval(peer), "under whisper", peer["uar"] < head["uar"])
     named = head["recordings"]["accuracy"]
     report("whisper, whole recordings", f"{named:.1%}", "95%", named >= 0.95)
+
+
+def _sample_of(release: Path, folder: Path) -> Path:
+    """Make a release of a few whispered chunks of each recording, evenly spread, each in a WAV of its own."""
+    whole, rows = read_release(release), []
+    for index, source in enumerate(whole.wavs):
+        starts = positions_in(whole, [index], 2 * RATE, whisper_only=True).starts
+        for start in starts[np.linspace(0, len(starts) - 1, CHUNKS_A_RECORDING, dtype=int)].tolist():
+            path = folder / source.split / f"{index}-{start}.wav"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            wav.write_blocks(path, [wav.read_span(release / source.path, start, start + 2 * RATE)])
+            row = {"path": f"{source.split}/{path.name}", "clip": str(index), "sha256": sha256_of(path)}
+            rows.append(row | {"language": source.language, "person": source.person, "split": source.split})
+    (folder / "release.json").write_text('{"format": 1}')
+    (folder / "manifest.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return folder
+
+
+def encoders(release: Path, folder: Path) -> None:
+    sample = _sample_of(release, folder / "sample")
+    for encoder in ENCODERS:
+        for model in ("whisper", "whisper-zero-shot"):
+            options = [
+                "--model",
+                model,
+                "--encoder",
+                encoder,
+                "--seconds",
+                2,
+                "--folds",
+                5,
+                "--cache",
+                folder / "cache",
+            ]
+            run = measure(*CURATOR, "baseline", sample, "--json", *options)
+            figure = f"{_with_interval(json.loads(run.out)['cells'][0])}; {run.seconds:.0f} s, {run.megabytes:.0f} MB"
+            report(f"{model} on {encoder}, {CHUNKS_A_RECORDING} chunks a recording", figure)
 
 
 def shuffled(release: Path, folder: Path) -> None:
@@ -97,7 +136,7 @@ def alone(release: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (whisper, shuffled, hum, alone)}
+    parts = {part.__name__: part for part in (whisper, encoders, shuffled, hum, alone)}
     arguments = parse_parts(__doc__, list(parts))
     with scratch() as folder:
         release = (arguments.release or practice_release(folder)).resolve()
