@@ -35,45 +35,53 @@ class _Moments:
             self.products + other.products,
         )
 
+    @property
+    def shares(self) -> Floats:
+        """The share of all chunks that each recording has, in the row of its language."""
+        return np.eye(self.labels.max() + 1)[self.labels].T * self.counts / self.counts.sum()
+
+    @property
+    def centres(self) -> Floats:
+        return self.shares @ self.means / self.shares.sum(1, keepdims=True)
+
 
 def fit(train: Examples, dev: Examples, job: Job) -> Fitted:
     """Choose the shrinkage and the mix on the development people, then learn from them too."""
     assert job.encoder is not None
     skip = len(job.encoder.languages)
-    moments = _moments(train, skip)
-    guess = _own_guess(job, train.chunks.rows.shape[1])
-    guessed = _logits(guess, dev.chunks)
+    moments = _moments(train)
+    guessed = _logits(_own_guess(job, moments), dev.chunks)
     candidates = []
     for shrinkage in SHRINKAGES:
         logits = np.stack([_logits(_discriminant(moments, shrinkage, skip), dev.chunks), guessed], axis=2)
         loss, mix = _best_mix(logits, dev.labels)
         candidates.append((loss, shrinkage, mix, uar_of(dev.labels, logits @ mix)))
     _, shrinkage, mix, dev_uar = min(candidates, key=lambda candidate: candidate[0])
-    head = _discriminant(moments + _moments(dev, skip), shrinkage, skip)
+    moments += _moments(dev)
+    head, guess = _discriminant(moments, shrinkage, skip), _own_guess(job, moments)
     weights = {name: (mix[0] * head[name] + mix[1] * guess[name]).astype(np.float32) for name in head}
     return Fitted(weights, dev_uar, {"shrinkage": shrinkage, "head": mix[0], "zero_shot": mix[1]})
 
 
-def _moments(examples: Examples, skip: int) -> _Moments:
+def _moments(examples: Examples) -> _Moments:
     chunks = examples.chunks
     _, firsts, owners, counts = np.unique(
         examples.recordings, return_index=True, return_inverse=True, return_counts=True
     )
-    values = chunks.rows.shape[1] - skip
+    values = chunks.rows.shape[1]
     sums, products = np.zeros((len(counts), values)), np.zeros((values, values))
     for number, block in enumerate(chunks.blocks(BLOCK)):
-        states = block[:, 0, skip:].astype(np.float64)
+        states = block[:, 0].astype(np.float64)
         np.add.at(sums, owners[number * BLOCK :][:BLOCK], states)
         products += states.T @ states
     return _Moments(examples.labels[firsts], counts, sums / counts[:, None], products)
 
 
 def _discriminant(moments: _Moments, shrinkage: float, skip: int) -> Weights:
-    shares = np.eye(moments.labels.max() + 1)[moments.labels].T * moments.counts / moments.counts.sum()
-    priors = shares.sum(1, keepdims=True)
-    centres = shares @ moments.means / priors
-    within = moments.products / moments.counts.sum() - centres.T @ (priors * centres)
-    drifts = (moments.means - centres[moments.labels]) * np.sqrt(shares.sum(0))[:, None]
+    """Read only the states: the first `skip` values are Whisper's own logits."""
+    shares, centres = moments.shares, moments.centres[:, skip:]
+    within = moments.products[skip:, skip:] / moments.counts.sum() - centres.T * shares.sum(1) @ centres
+    drifts = (moments.means[:, skip:] - centres[moments.labels]) * np.sqrt(shares.sum(0))[:, None]
     scatter = (1 - shrinkage) * (within + RECORDING_WEIGHT * drifts.T @ drifts)
     scatter += shrinkage * np.diag(within.diagonal() + 1e-6)
     middle = centres.mean(0)
@@ -81,16 +89,19 @@ def _discriminant(moments: _Moments, shrinkage: float, skip: int) -> Weights:
     return {"slopes": np.pad(slopes, ((0, 0), (skip, 0))), "intercepts": -(slopes * (centres + middle)).sum(1) / 2}
 
 
-def _own_guess(job: Job, values: int) -> Weights:
-    """Whisper's logits as a linear layer. A language that it does not know gets the mean of the others."""
+def _own_guess(job: Job, moments: _Moments) -> Weights:
+    """Whisper's logits as a linear layer, less its leaning toward some languages whatever it hears.
+
+    A language that it does not know gets the mean of the others.
+    """
     assert job.encoder is not None
-    slopes = np.zeros((len(job.languages), values))
+    slopes = np.zeros((len(job.languages), moments.means.shape[1]))
     for label, language in enumerate(job.languages):
         if (column := job.encoder.column_of(language)) is not None:
             slopes[label, column] = 1
     if (known := slopes.any(1)).any():
         slopes[known] -= slopes[known].mean(0)
-    return {"slopes": slopes, "intercepts": np.zeros(len(slopes))}
+    return {"slopes": slopes, "intercepts": -slopes @ moments.centres.mean(0)}
 
 
 def _logits(weights: Weights, chunks: Chunks) -> Floats:

@@ -98,6 +98,16 @@ def test_the_development_people_decide_how_far_whispers_own_guess_is_trusted():
     assert (whisper_head.classify(wary.weights, unseen.chunks, job).argmax(1) == unseen.labels).mean() > 0.93
 
 
+def test_a_leaning_of_whispers_toward_one_language_changes_no_answer_of_the_head():
+    job, answers = job_for("en", "fr", "tlh"), []
+    for leaning in (0, 6):
+        train, dev, test = parts = [simulated(seed, 2, 1) for seed in range(3)]
+        for part in parts:
+            part.chunks.rows[:, 0] += leaning
+        answers.append(whisper_head.classify(whisper_head.fit(train, dev, job).weights, test.chunks, job))
+    assert answers[1] == pytest.approx(answers[0], abs=0.01)
+
+
 @pytest.mark.parametrize("languages", [("en", "tlh"), ("fr-CA", "fr-FR")])
 def test_zero_shot_refuses_languages_that_whisper_cannot_name(languages):
     with pytest.raises(BaselineError, match="no name of its own"):
