@@ -32,19 +32,18 @@ class Captioner:
         A clip in a language that the model doesn't know gets no captions.
         """
         from curator.models.whisper import WINDOW, load_whisper
-        from curator.screening.transcripts.transcriber import Transcriber
+        from curator.screening.transcripts.transcriber import Transcriber, batches
 
         if not (expected := self.model.code_for(language)):
             return
         with _LOADING:
             whisper = load_whisper(self.model, self.lanes)
         transcriber = Transcriber(whisper, whisper)
-        for start, end in spans:
-            sound = read(start, min(end, start + WINDOW)).astype("float32")
-            if len(sound) < SHORTEST:
-                continue
-            if text := transcriber.transcribe(sound, transcriber.spoken_language(sound, expected)).text:
-                yield (start, end), text
+        sounds = {span: read(span[0], min(span[1], span[0] + WINDOW)).astype("float32") for span in spans}
+        for batch in batches((span for span in sounds if len(sounds[span]) >= SHORTEST), lambda it: len(sounds[it])):
+            languages = [transcriber.spoken_language(sounds[span], expected) for span in batch]
+            written = transcriber.transcribe_batch([sounds[span] for span in batch], languages)
+            yield from ((span, words.text) for span, words in zip(batch, written, strict=True) if words.text)
 
 
 def find_captioner(lanes: int = 1) -> Captioner | None:
