@@ -20,6 +20,7 @@ INDEX = "model.safetensors.index.json"
 WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
 # By the hash of the weights that each was trained on. Saved models name their adapter, so a file never changes.
 ADAPTERS = {"b557ffa8f91eee9734860000089ac7d2372e9da87cd3403eaf9dbade60f924ae": "whisper-small-1"}
+ADAPTER_FOLDER = Path(__file__).with_name("adapters")
 ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
 
 
@@ -55,15 +56,17 @@ class Encoder:
     def folder(self) -> Path:
         return Path(self.source) if self.is_local else _download(self.source, self.revision)
 
+    def weights_sha256(self) -> str:
+        return self.revision if self.is_local else _hash_of(_weights_in(self.folder()))
+
     def adapted(self) -> "Encoder":
         """Add the adapter that was trained on these very weights, if there is one."""
-        weights_sha256 = self.revision if self.is_local else _hash_of(_weights_in(self.folder()))
-        return replace(self, adapter=ADAPTERS.get(weights_sha256))
+        return replace(self, adapter=ADAPTERS.get(self.weights_sha256()))
 
     def adapter_file(self) -> Path:
         if self.adapter not in ADAPTERS.values():
             raise BaselineError(f"This program has no adapter named {self.adapter!r}.", "Upgrade asmr-curator.")
-        return Path(__file__).with_name("adapters") / f"{self.adapter}.safetensors"
+        return ADAPTER_FOLDER / f"{self.adapter}.safetensors"
 
     def column_of(self, language: str) -> int | None:
         code = language.split("-")[0].lower()

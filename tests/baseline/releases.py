@@ -14,6 +14,7 @@ from baseline.run import run
 
 RATE = 16_000
 SEVEN = ("en", "es", "fr", "it", "ja", "ko", "zh")
+TINY = "openai/whisper-tiny"
 
 
 def voice(name, seconds, tone=0, hum=0):

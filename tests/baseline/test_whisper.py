@@ -9,20 +9,10 @@ from scipy.io import wavfile
 from baseline.errors import BaselineError
 from baseline.examples import Chunks, Examples
 from baseline.features import forward, whisper
-from baseline.features.encoder import Encoder, find_encoder
+from baseline.features.encoder import Encoder
 from baseline.models import Job, whisper_head, zero_shot
 from baseline.plan import Cell
-from tests.baseline.releases import RATE, make_release, run_here, voice
-
-TINY = "openai/whisper-tiny"
-
-
-@pytest.fixture(scope="module")
-def tiny():
-    try:
-        return find_encoder(TINY)
-    except BaselineError as error:
-        pytest.skip(str(error))
+from tests.baseline.releases import RATE, TINY, make_release, run_here, voice
 
 
 def test_on_thirty_seconds_our_forward_pass_is_the_librarys(tiny, monkeypatch):
