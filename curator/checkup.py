@@ -124,7 +124,7 @@ def language_models() -> str:
     from curator.screening.analyses import language
 
     _refuse_if_turned_off("language")
-    chosen = language.close_model()
+    chosen = language.larger_model()
     sources = [TINY, BASE] if SHORT_NAMES.get(chosen, chosen) == BASE else [chosen]
     if missing := [source for source in sources if not prepared_whisper(source)]:
         raise _not_at_hand(" and ".join(missing), "hear another language", language.MODEL_VARIABLE)

@@ -1,4 +1,4 @@
-"""What has been released, on which side and under which labels."""
+"""What has been released, in which split and under which labels."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def labels_in(db: Connection, version: str) -> dict[str, Labels]:
     return {row.clip_id: Labels(row.language, row.person_id, row.license) for row in rows}
 
 
-def settled_sides(db: Connection) -> dict[str, str]:
+def settled_splits(db: Connection) -> dict[str, str]:
     return {row.person_id: row.split for row in db.execute(select(settlements))}
 
 
@@ -94,7 +94,7 @@ def record_release(db: Connection, release: RecordedRelease, placed: Iterable[tu
             person_id = labels.person_id if labels.person_id in everyone else None
             db.execute(insert(release_labels), key | labels._replace(person_id=person_id)._asdict())
     for split in set(ties.values()):
-        ids = [person_id for person_id, side in ties.items() if side == split]
+        ids = [person_id for person_id, tied in ties.items() if tied == split]
         db.execute(update(people).where(people.c.id.in_(ids), people.c.split.is_(None)).values(split=split))
 
 
@@ -118,8 +118,8 @@ def _people_in(db: Connection, versions: Collection[str]) -> set[str]:
     return {person for row in rows for person in row if person}
 
 
-def record_settlements(db: Connection, sides: Mapping[str, str]) -> None:
-    for person_id, split in sides.items():
+def record_settlements(db: Connection, splits: Mapping[str, str]) -> None:
+    for person_id, split in splits.items():
         statement = insert(settlements).values(person_id=person_id, split=split)
         db.execute(statement.on_conflict_do_update(index_elements=["person_id"], set_={"split": split}))
 

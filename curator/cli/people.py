@@ -19,7 +19,7 @@ _SEE_THE_LIST = "`curator people list` shows everyone."
 def people(context: click.Context, as_json: bool) -> None:
     """List, add, name, merge and unmerge people, or say whose a clip is.
 
-    A PERSON is an id, a name or a channel id. Splits keep each person on one side,
+    A PERSON is an id, a name or a channel id. Each person stays in one split,
     so merge any two channels on which you hear the same voice.
     """
     if not context.invoked_subcommand:
@@ -89,8 +89,8 @@ def merge(person: str, others: tuple[str, ...]) -> None:
     merged = merge_people(open_project(), person, others)
     say(f"They are {'now' if merged.changed else 'already'} one person, {merged.person}.")
     if len(merged.splits) > 1:
-        sides = " and ".join(merged.splits)
-        say(f"Earlier releases have them in {sides}, so the next export will stop until that is settled.")
+        splits = " and ".join(merged.splits)
+        say(f"Earlier releases have them in {splits}, so the next export will stop until that is settled.")
     next_step("`curator export VERSION --dry-run` shows the effect on a release.")
 
 

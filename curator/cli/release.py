@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 release_argument = click.argument("release", type=click.Path(path_type=Path))
 
 
-def _sides(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    sides = {person.strip(): side.strip().lower() for person, _, side in (each.rpartition("=") for each in given)}
-    if "" in sides or not set(sides.values()) <= {"train", "dev", "test"}:
+def _settlements(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    splits = {person.strip(): split.strip().lower() for person, _, split in (each.rpartition("=") for each in given)}
+    if "" in splits or not set(splits.values()) <= {"train", "dev", "test"}:
         raise click.BadParameter("write it as PERSON=train, PERSON=dev or PERSON=test.")
-    return sides
+    return splits
 
 
 @click.command()
@@ -45,8 +45,8 @@ def _sides(context: click.Context, option: click.Parameter, given: tuple[str, ..
     "--settle",
     multiple=True,
     metavar="PERSON=SPLIT",
-    callback=_sides,
-    help="Choose the side that stays for someone whom a merge or a copy has put in two splits.",
+    callback=_settlements,
+    help="Choose the split that stays for someone whom a merge or a copy has put in two splits.",
 )
 @click.option("--baseline", "with_scores", is_flag=True, help="Then train and score the paper's table on it.")
 def export(

@@ -122,7 +122,7 @@ def _record(project: ProjectFolder, contents: Contents, draft: Draft) -> None:
         ledger.record_release(db, contents.record, contents.entries)
         releases.record_settlements(db, draft.plan.settlements)
         now = read_corpus(db)
-        clashes = [group for group in now.groups() if len(group.sides) > 1]
+        clashes = [group for group in now.groups() if len(group.splits) > 1]
         if leaks_among(now, contents.entries) or clashes:
             message = "People were merged or linked during the export, so it would have put one voice in two splits."
             raise CuratorError(message, "Nothing was released. Run this again.")

@@ -157,10 +157,10 @@ def _crossings(entries: Sequence[Entry]) -> Iterator[str]:
         "sha256": "The audio with the hash",
     }
     for key, kind in kinds.items():
-        sides: dict[str | None, dict[str, str]] = defaultdict(dict)
+        splits: dict[str | None, dict[str, str]] = defaultdict(dict)
         for entry in entries:
-            sides[getattr(entry, key)].setdefault(entry.split, entry.path)
-        for value, paths in sides.items():
+            splits[getattr(entry, key)].setdefault(entry.split, entry.path)
+        for value, paths in splits.items():
             if value and len(paths) > 1:
                 yield f"{kind} {value} is in more than one split: {', '.join(paths.values())}."
     for entry in entries:

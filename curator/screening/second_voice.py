@@ -52,11 +52,11 @@ class Listener:
         self.passages = passages
         self._recording, self._model = recording, model
 
-    def glance(self, index: int) -> Floats:
+    def embed_middle(self, index: int) -> Floats:
         """Hear the middle of a passage."""
         return self._hear(index, [0.5])
 
-    def study(self, index: int) -> Floats | None:
+    def embed_ends(self, index: int) -> Floats | None:
         """Hear both its ends, unless the middle was nearly all of it."""
         return self._hear(index, [0, 1]) if self.passages[index].samples > SAMPLES + RATE else None
 
@@ -81,14 +81,14 @@ def hear_voices(listener: Listener) -> Voices:
     lengths = np.array([passage.samples / RATE for passage in passages])
     if lengths.sum() < FEWEST_SECONDS:
         return Voices()
-    heard = [listener.glance(index) for index in range(len(passages))]
+    heard = [listener.embed_middle(index) for index in range(len(passages))]
     vectors = projected(np.concatenate(heard))
     core = vectors[_main_voice(vectors, lengths)]
     centre = unit(core.mean(axis=0))
     centre /= np.median(core @ centre)
 
     unsure = (vectors @ centre < LOOK_CLOSER_UNDER) | (lengths.sum() < HEARD_WHOLE_UNDER_SECONDS)
-    _study(listener, heard, unsure)
+    _add_ends(listener, heard, unsure)
     windows = [projected(each) for each in heard]
     likeness = np.array([(each @ centre).mean() for each in windows])
     unlike = _unlike(unit(np.stack([each.mean(axis=0) for each in windows])), likeness, np.minimum(lengths, 4) / 2)
@@ -111,7 +111,7 @@ def hear_voices(listener: Listener) -> Voices:
             doubts.append(Doubt(reason="second_voice", start=start, end=end, strength=strength))
     typical = int(np.convolve(likeness * is_main, np.ones(FEWEST_PASSAGES), "valid").argmax())
     if lengths[is_main].sum() < PRINTED_WHOLE_UNDER_SECONDS:
-        _study(listener, heard, is_main & ~unsure)
+        _add_ends(listener, heard, is_main & ~unsure)
     mean = np.average([each.mean(axis=0) for each in heard], axis=0, weights=lengths * is_main)
     return Voices(
         flags=tuple(flags),
@@ -122,9 +122,9 @@ def hear_voices(listener: Listener) -> Voices:
     )
 
 
-def _study(listener: Listener, heard: list[Floats], wanted: NDArray[np.bool_]) -> None:
+def _add_ends(listener: Listener, heard: list[Floats], wanted: NDArray[np.bool_]) -> None:
     for index in np.flatnonzero(wanted).tolist():
-        if (ends := listener.study(index)) is not None:
+        if (ends := listener.embed_ends(index)) is not None:
             heard[index] = ends
 
 

@@ -32,28 +32,28 @@ def plan_of(corpus, settings, settle, similar=()):
 class World:
     """Clips are windows on recordings, so the truth about copies is known without the planner's help."""
 
-    def __init__(self, chance):
-        self.chance, self.clips, self.merged = chance, {}, {}
-        self.sides, self.released, self.settled = defaultdict(set), {}, {}
+    def __init__(self, rng):
+        self.rng, self.clips, self.merged = rng, {}, {}
+        self.splits, self.released, self.settled = defaultdict(set), {}, {}
 
     def grow(self):
-        chance = self.chance
-        for _ in range(chance.randint(1, 9)):
-            member = f"p{chance.randrange(16):02}"
+        rng = self.rng
+        for _ in range(rng.randint(1, 9)):
+            member = f"p{rng.randrange(16):02}"
             self.merged.setdefault(member, member)
-            tape = chance.choice([*self.clips.values()])["tape"] if self.clips and chance.random() < 0.15 else object()
-            length = int(chance.lognormvariate(4.5, 1.2) * RATE) + 3 * RATE
-            holes = [(at, at + chance.randrange(RATE)) for at in chance.sample(range(length), chance.randrange(3))]
+            tape = rng.choice([*self.clips.values()])["tape"] if self.clips and rng.random() < 0.15 else object()
+            length = int(rng.lognormvariate(4.5, 1.2) * RATE) + 3 * RATE
+            holes = [(at, at + rng.randrange(RATE)) for at in rng.sample(range(length), rng.randrange(3))]
             self.clips[f"c{len(self.clips):03}"] = {
                 "member": member,
-                "language": chance.choice(["en", "en", "fr", "ko"]),
+                "language": rng.choice(["en", "en", "fr", "ko"]),
                 "tape": tape,
-                "at": chance.randrange(60 * RATE),
+                "at": rng.randrange(60 * RATE),
                 "length": length,
                 "approved": spans.complement(holes, length),
             }
-        if chance.random() < 0.5:
-            kept, absorbed = (self.merged[chance.choice([*self.merged])] for _ in range(2))
+        if rng.random() < 0.5:
+            kept, absorbed = (self.merged[rng.choice([*self.merged])] for _ in range(2))
             self.merged = {member: kept if person == absorbed else person for member, person in self.merged.items()}
 
     def corpus(self):
@@ -69,7 +69,7 @@ class World:
             if a["tape"] is b["tape"] and start < end:
                 overlaps.append(Overlap(first, second, start - a["at"], end - a["at"], a["at"] - b["at"]))
         members = [
-            Member(member, person, frozenset(self.sides[member]), self.settled.get(member))
+            Member(member, person, frozenset(self.splits[member]), self.settled.get(member))
             for member, person in self.merged.items()
         ]
         return Corpus(clips, members, overlaps, dict(self.released))
@@ -85,34 +85,34 @@ def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed
     for _ in range(5):
         world.grow()
         groups = world.corpus().groups()
-        settle = {group.members[0].id: min(group.sides) for group in groups if len(group.sides) > 1}
+        settle = {group.members[0].id: min(group.splits) for group in groups if len(group.splits) > 1}
         if settle:
             with pytest.raises(CuratorError, match="more than one split"):
                 plan_of(world.corpus(), settings, {})
         corpus = world.corpus()
         people = sorted({clip.person for clip in corpus.accepted})
-        similar = [tuple(world.chance.choices(people, k=2)) for _ in range(world.chance.randrange(3))]
+        similar = [tuple(world.rng.choices(people, k=2)) for _ in range(world.rng.randrange(3))]
         plan = plan_of(corpus, settings, settle, similar)
         assert plan == plan_of(corpus, settings, settle, similar)
         world.settled |= plan.settlements
 
-        sides, heard = defaultdict(set), defaultdict(list)
+        splits, heard = defaultdict(set), defaultdict(list)
         for placed in plan.placed:
             name, member = placed.clip.id, world.clips[placed.clip.id]["member"]
             tape, stretches = world.clips[name]["tape"], world.on_tape(name, placed.kept)
-            sides[placed.clip.person].add(placed.split)
+            splits[placed.clip.person].add(placed.split)
             assert not spans.intersect(heard[tape], stretches), "a copy shipped twice"
             heard[tape] += stretches
             assert world.released.get(name, placed.split) == placed.split, "a clip moved"
             if member not in world.settled:
-                assert world.sides[member] <= {placed.split}, "a person moved"
+                assert world.splits[member] <= {placed.split}, "a person moved"
             for old_tape, old, split in shipped_before:
                 assert old_tape is not tape or split == placed.split or not spans.intersect(old, stretches)
         for overlap in corpus.overlaps:
-            assert len(sides[corpus.clips[overlap.clip].person] | sides[corpus.clips[overlap.other].person]) <= 1
+            assert len(splits[corpus.clips[overlap.clip].person] | splits[corpus.clips[overlap.other].person]) <= 1
         for pair in similar:
-            assert len(sides[pair[0]] | sides[pair[1]]) <= 1, "a voice was put across from its like"
-        assert all(len(each) <= 1 for each in sides.values())
+            assert len(splits[pair[0]] | splits[pair[1]]) <= 1, "a voice was put across from its like"
+        assert all(len(each) <= 1 for each in splits.values())
         for cut in corpus.accepted:
             listed = sum(part.samples for part in plan.left_out if part.clip == cut.id)
             shipped = sum(spans.total_samples(placed.kept) for placed in plan.placed if placed.clip is cut)
@@ -122,19 +122,19 @@ def test_a_corpus_that_grows_and_merges_never_leaks_moves_or_loses_anything(seed
 
         for placed in plan.placed:
             world.released[placed.clip.id] = placed.split
-            world.sides[world.clips[placed.clip.id]["member"]].add(placed.split)
-            world.sides[placed.clip.person] = world.sides[placed.clip.person] or {placed.split}
+            world.splits[world.clips[placed.clip.id]["member"]].add(placed.split)
+            world.splits[placed.clip.person] = world.splits[placed.clip.person] or {placed.split}
             tape = world.clips[placed.clip.id]["tape"]
             shipped_before.append((tape, world.on_tape(placed.clip.id, placed.kept), placed.split))
 
 
-def cost(times, sides):
+def cost(times, splits):
     """Return the empty cells and the squared distance from the shares."""
     empty = distance = 0
     for language in {language for spoken in times.values() for language in spoken}:
         total = sum(spoken.get(language, 0) for spoken in times.values())
         for split, share in zip(SPLITS, SHARES, strict=True):
-            part = sum(spoken.get(language, 0) for group, spoken in times.items() if sides[group] == split)
+            part = sum(spoken.get(language, 0) for group, spoken in times.items() if splits[group] == split)
             empty += not part
             distance += (part / total - share / 100) ** 2
     return empty, distance
@@ -146,7 +146,7 @@ spoken = st.dictionaries(st.sampled_from(["en", "fr", "ko"]), st.integers(1, 10_
 @given(st.lists(st.tuples(spoken, st.sampled_from([None, None, None, *SPLITS])), min_size=1, max_size=6))
 def test_no_placement_is_better_than_the_one_chosen(groups):
     times = {f"g{number}": spoken for number, (spoken, _) in enumerate(groups)}
-    fixed = {f"g{number}": side for number, (_, side) in enumerate(groups) if side}
+    fixed = {f"g{number}": split for number, (_, split) in enumerate(groups) if split}
     chosen = assignment.assign(times, fixed, SHARES, 0)
     options = itertools.product(*([fixed[group]] if group in fixed else SPLITS for group in times))
     best = min(cost(times, dict(zip(times, option, strict=True))) for option in options)
@@ -155,17 +155,17 @@ def test_no_placement_is_better_than_the_one_chosen(groups):
 
 
 def test_every_language_reaches_every_split_when_its_three_people_also_speak_others():
-    chance = random.Random(1)
+    rng = random.Random(1)
     times = defaultdict(dict)
     for language in range(16):
-        for side in range(3):  # a hidden placement that works
-            times[f"g{side}-{chance.randrange(6)}"][f"l{language}"] = chance.randrange(1, 1000)
+        for split in range(3):  # a hidden placement that works
+            times[f"g{split}-{rng.randrange(6)}"][f"l{language}"] = rng.randrange(1, 1000)
     assert cost(times, assignment.assign(times, {}, SHARES, 0))[0] == 0
 
 
 def test_many_uneven_people_meet_the_shares_and_the_seed_decides_who_goes_where():
-    chance = random.Random(0)
-    times = {f"g{number}": {"en": int(chance.lognormvariate(6, 1))} for number in range(60)}
+    rng = random.Random(0)
+    times = {f"g{number}": {"en": int(rng.lognormvariate(6, 1))} for number in range(60)}
     first, again, other = (assignment.assign(times, {}, SHARES, seed) for seed in (0, 0, 1))
     assert cost(times, first)[1] < 0.001**2
     assert first == again != other

@@ -39,12 +39,12 @@ class MadeUpListener:
         self.passages = [Passage((in_samples((5 * at, 5 * at + 4)),)) for at in range(len(speakers))]
         self.studied, self.rng = 0, np.random.default_rng(0)
 
-    def glance(self, index, windows=1):
+    def embed_middle(self, index, windows=1):
         return self.speakers[index] + self.rng.normal(0, 0.8, (windows, 192)).astype(np.float32)
 
-    def study(self, index):
+    def embed_ends(self, index):
         self.studied += 1
-        return self.glance(index, 2)
+        return self.embed_middle(index, 2)
 
 
 def cut_passages(speakers):

@@ -37,7 +37,7 @@ release_labels = Table(
     ),
 )
 
-# The side that the user chose for someone who turned out to be in two splits.
+# The split that the user chose for someone who turned out to be in two splits.
 settlements = Table(
     "settlements",
     metadata,

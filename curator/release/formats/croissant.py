@@ -14,7 +14,7 @@ WAV_FIELDS = {
     "clip": ("Text", "The recording that it was cut from."),
     "language": ("Text", "The language that the auditors named."),
     "person": ("Text", "The speaker's id."),
-    "group": ("Text", "One id for speakers and copies that must stay on one side."),
+    "group": ("Text", "One id for speakers and copies that must stay in one split."),
     "split": ("Text", "train, dev or test."),
     "start": ("Float", "Where it starts in the recording, in seconds."),
     "seconds": ("Float", "Its length."),

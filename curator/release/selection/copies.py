@@ -67,16 +67,18 @@ def ship_copies_once(
     selections: Sequence[Selection],
     overlaps: Iterable[Overlap],
     refusals: Mapping[str, RefusedSound],
-    stranded: set[str],
+    left_behind: set[str],
 ) -> list[Selection]:
     """Leave shared sound to the earliest upload, else the longest clip, and heed the refusals in any copy.
 
-    A stranded clip was released on a side that its person has left. Neither it nor its copies may carry it across.
+    A clip in `left_behind` was released in a split that its person has left. No copy may carry its sound across.
     """
-    given = {each.clip.id: each.emptied(Reason.OTHER_SIDE) if each.clip.id in stranded else each for each in selections}
+    given = {
+        each.clip.id: each.emptied(Reason.OTHER_SPLIT) if each.clip.id in left_behind else each for each in selections
+    }
     lost: dict[tuple[str, Reason, str], list[Span]] = defaultdict(list)
     for overlap in (each for stored in overlaps for each in (stored, stored.reversed()) if each.other in given):
-        for reason, stretches in _losses(overlap, given, refusals, stranded):
+        for reason, stretches in _losses(overlap, given, refusals, left_behind):
             lost[overlap.other, reason, overlap.clip] += stretches
     trimmed = dict(given)
     for clip, reason, source in sorted(lost, key=lambda key: (key[0], key[2], key[1])):
@@ -85,11 +87,11 @@ def ship_copies_once(
 
 
 def _losses(
-    overlap: Overlap, given: Mapping[str, Selection], refusals: Mapping[str, RefusedSound], stranded: set[str]
+    overlap: Overlap, given: Mapping[str, Selection], refusals: Mapping[str, RefusedSound], left_behind: set[str]
 ) -> Iterator[tuple[Reason, list[Span]]]:
     """Yield what the overlap's other clip loses because of the first."""
-    if overlap.clip in stranded:
-        yield Reason.OTHER_SIDE, overlap.whole()
+    if overlap.clip in left_behind:
+        yield Reason.OTHER_SPLIT, overlap.whole()
         return
     if refusal := refusals.get(overlap.clip):
         yield refusal.reason, overlap.in_other(refusal.stretches)

@@ -42,13 +42,13 @@ class Corpus:
 
 def read_corpus(db: Transaction) -> Corpus:
     clips = {clip.id: clip for clip in clips_with_audio(db)}
-    everyone, released, settled = read_people(db), releases.released_clips(db), releases.settled_sides(db)
-    sides: dict[str | None, set[str]] = defaultdict(set, {each.id: {each.split} for each in everyone if each.split})
+    everyone, released, settled = read_people(db), releases.released_clips(db), releases.settled_splits(db)
+    splits: dict[str | None, set[str]] = defaultdict(set, {each.id: {each.split} for each in everyone if each.split})
     for place in released:
-        sides[place.person_id].add(place.split)
+        splits[place.person_id].add(place.split)
     return Corpus(
         clips,
-        [Member(each.id, each.merged_id, frozenset(sides[each.id]), settled.get(each.id)) for each in everyone],
+        [Member(each.id, each.merged_id, frozenset(splits[each.id]), settled.get(each.id)) for each in everyone],
         overlaps=[*read_overlaps(db), *_twins(clips.values())],
         released={place.clip_id: place.split for place in released},
         namesakes=list(_namesakes(clips.values(), everyone)),

@@ -45,7 +45,7 @@ def draft_release(
     project: ProjectFolder, without: Collection[str], settle: Mapping[str, str], dry_run: bool, reporter: Reporter
 ) -> Draft:
     with project.reading() as db:
-        sides = {people.find_person(db, person): side for person, side in settle.items()}
+        splits = {people.find_person(db, person): split for person, split in settle.items()}
         before, decided = read_corpus(db), _decided(db)
         _refuse_to_start(db, before)
     _screen(project, before, decided, reporter)
@@ -68,7 +68,7 @@ def draft_release(
     for failure in failures:
         reporter.failure(*failure)
     gated = [it.emptied(Reason.DAMAGED, faults[it.clip.id].message) if it.clip.id in faults else it for it in gated]
-    plan = make_plan(corpus, gated, refusals, similar, project.settings.release, sides)
+    plan = make_plan(corpus, gated, refusals, similar, project.settings.release, splits)
 
     if stale := set(unchecked.clip_ids) & {placed.clip.id for placed in plan.placed}:
         oldest = min((evidence[clip].checked_at[:10] for clip in stale if clip in evidence), default="an unknown date")

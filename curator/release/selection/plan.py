@@ -38,7 +38,7 @@ class Placed:
 class Plan:
     placed: list[Placed]
     selections: list[Selection]  # of every accepted clip, placed or not
-    settlements: dict[str, str]  # newly settled members, to their side
+    settlements: dict[str, str]  # newly settled members, to their split
 
     @property
     def left_out(self) -> list[LeftOut]:
@@ -53,25 +53,25 @@ def make_plan(
     settings: ReleaseSettings,
     settle: Mapping[str, str],
 ) -> Plan:
-    """Trim the selections and place them. `settle` gives a side to members whose group is in two splits."""
+    """Trim the selections and place them. `settle` gives a split to members whose group is in two splits."""
     linked = corpus.groups()
     settlements = settling.settlements_for(linked, settle)
-    fixed = settling.fixed_sides([settling.settled(group, settlements) for group in linked])
+    fixed = settling.fixed_splits([settling.settled(group, settlements) for group in linked])
     group_of: dict[str | None, str] = {person: group.id for group in linked for person in group.people}
-    sides_now = {clip.id: fixed.get(group_of[clip.person]) for clip in corpus.clips.values() if clip.person}
-    stranded = {clip for clip, split in corpus.released.items() if sides_now.get(clip, split) != split}
+    splits_now = {clip.id: fixed.get(group_of[clip.person]) for clip in corpus.clips.values() if clip.person}
+    left_behind = {clip for clip, split in corpus.released.items() if splits_now.get(clip, split) != split}
 
     alike = [(group_of[one], group_of[other]) for one, other in filter(corpus.taking_part().issuperset, similar)]
     joined = join_similar(alike, fixed)
-    shipping = {group_of[each.clip.person] for each in gated if each.kept and each.clip.id not in stranded}
-    waiting = dict.fromkeys(joined.torn, Reason.SIMILAR_VOICES)
+    shipping = {group_of[each.clip.person] for each in gated if each.kept and each.clip.id not in left_behind}
+    waiting = dict.fromkeys(joined.ambiguous, Reason.SIMILAR_VOICES)
     waiting |= dict.fromkeys(held_back([*filter(shipping.issuperset, alike)], fixed), Reason.SIMILAR_APART)
     why = {person: waiting[group] for person, group in group_of.items() if group in waiting}
     group_of = {person: joined.leaders.get(group, group) for person, group in group_of.items()}
-    fixed = {joined.leaders.get(group, group): side for group, side in fixed.items()}
+    fixed = {joined.leaders.get(group, group): split for group, split in fixed.items()}
 
     selections = [it.emptied(why[it.clip.person], SETTLE_PAIRS) if it.clip.person in why else it for it in gated]
-    selections = _capped(ship_copies_once(selections, corpus.overlaps, refusals, stranded), settings)
+    selections = _capped(ship_copies_once(selections, corpus.overlaps, refusals, left_behind), settings)
     selections = sorted(map(trimming.drop_slivers, selections), key=lambda each: each.clip.id)
     placed = _place([each for each in selections if each.kept], group_of, fixed, settings)
     return Plan(placed, selections, settlements)
@@ -97,8 +97,8 @@ def _place(
     for each in shipping:
         times[group_of[each.clip.person]][each.clip.language] += each.samples
     shares = [getattr(settings.shares, split) for split in SPLITS]
-    sides = assignment.assign(times, fixed, shares, settings.seed) if times else {}
-    placed = [Placed(each.clip, each.kept, group := group_of[each.clip.person], sides[group]) for each in shipping]
+    splits = assignment.assign(times, fixed, shares, settings.seed) if times else {}
+    placed = [Placed(each.clip, each.kept, group := group_of[each.clip.person], splits[group]) for each in shipping]
     return sorted(placed, key=lambda it: (SPLITS.index(it.split), it.clip.language, it.clip.person, it.clip.id))
 
 

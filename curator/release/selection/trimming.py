@@ -20,7 +20,7 @@ class Reason(StrEnum):
     WITHDRAWN = "withdrawn"
     LANGUAGE = "its language is left out"
     DAMAGED = "its working copy can't be used"
-    OTHER_SIDE = "released in another split before its person was settled"
+    OTHER_SPLIT = "released in another split before its person was settled"
     SIMILAR_VOICES = "its speaker sounds like people in two splits"
     SIMILAR_APART = "its speaker sounds like someone in another split"
     REJECTED_IN_COPY = "an auditor rejected the same sound in a copy"

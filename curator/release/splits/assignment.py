@@ -30,28 +30,28 @@ def assign(times: Times, fixed: Mapping[str, str], shares: Sequence[float], seed
     parts = np.array([[times[group].get(language, 0) for language in languages] for group in groups], float)
     parts /= parts.sum(axis=0)
     given = np.array([SPLITS.index(fixed[group]) if group in fixed else -1 for group in groups])
-    goal, chance = np.array(shares) / sum(shares), random.Random(seed)
+    goal, rng = np.array(shares) / sum(shares), random.Random(seed)
 
     # People with several languages can trap the search; taking the languages in another order frees it.
     fewest_gaps = np.maximum(len(SPLITS) - (parts > 0).sum(axis=0), 0).sum()
     attempts, order = [], list(range(len(languages)))
     for _ in range(ATTEMPTS if ((parts[given < 0] > 0).sum(axis=1) > 1).any() else 1):
-        attempts.append(_search(parts[:, order], given, goal, chance))
+        attempts.append(_search(parts[:, order], given, goal, rng))
         if (_filled(parts, attempts[-1]) == 0).sum() <= fewest_gaps:
             break
-        order.sort(key=lambda _: chance.random())
+        order.sort(key=lambda _: rng.random())
     best = min(attempts, key=lambda places: float(_cost(_filled(parts, places), goal)))
     return {group: SPLITS[place] for group, place in zip(groups, best, strict=True)}
 
 
-def _search(parts: Floats, given: Places, goal: Floats, chance: random.Random) -> Places:
+def _search(parts: Floats, given: Places, goal: Floats, rng: random.Random) -> Places:
     """Place each language's groups, the largest first, and then improve on that."""
     places = given.copy()
     for spoken in parts.T:
         waiting = [group for group in np.argsort(-spoken, kind="stable") if spoken[group] and places[group] < 0]
         for first in range(0, len(waiting), AT_ONCE):
             _place_best(waiting[first : first + AT_ONCE], parts, places, goal)
-    _improve(parts, places, given < 0, goal, chance)
+    _improve(parts, places, given < 0, goal, rng)
     return places
 
 
@@ -82,15 +82,15 @@ def _cost(filled: Floats, goal: Floats) -> Floats:
     return ((filled - goal[:, None]) ** 2 + EMPTY_COST * (filled == 0)).sum(axis=(-2, -1)).round(9)
 
 
-def _improve(parts: Floats, places: Places, free: NDArray[np.bool_], goal: Floats, chance: random.Random) -> None:
+def _improve(parts: Floats, places: Places, free: NDArray[np.bool_], goal: Floats, rng: random.Random) -> None:
     """Place again, round after round, a few groups of each language and those whom they can trade with."""
     speaks = parts > 0
-    circles = set()
+    clusters = set()
     for speakers in (speaks & free[:, None]).T:
         neighbours = free & speaks[:, speaks[speakers].any(axis=0)].any(axis=1)
-        circles |= {tuple(np.flatnonzero(speakers).tolist()), tuple(np.flatnonzero(neighbours).tolist())}
+        clusters |= {tuple(np.flatnonzero(speakers).tolist()), tuple(np.flatnonzero(neighbours).tolist())}
     costs = [_cost(_filled(parts, places), goal)]
     while len(costs) <= ROUNDS and (len(costs) <= IDLE_ROUNDS or costs[-1] < costs[-1 - IDLE_ROUNDS]):
-        for circle in sorted(circles - {()}):
-            _place_best(sorted(circle, key=lambda _: chance.random())[:AGAIN_AT_ONCE], parts, places, goal)
+        for cluster in sorted(clusters - {()}):
+            _place_best(sorted(cluster, key=lambda _: rng.random())[:AGAIN_AT_ONCE], parts, places, goal)
         costs.append(_cost(_filled(parts, places), goal))

@@ -1,4 +1,4 @@
-"""Who must stay on one side: merged people, and people who share a recording, a channel or a name."""
+"""Who must stay in one split: merged people, and people who share a recording, a channel or a name."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ class Group:
         return {split for member in self.members for split in member.splits}
 
     @property
-    def sides(self) -> set[str]:
+    def splits(self) -> set[str]:
         """The splits that have a claim on it: none when it is new, several when the user must settle it."""
         if len(self.released_in) < 2:
             return self.released_in

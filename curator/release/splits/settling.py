@@ -1,4 +1,4 @@
-"""When people who were released in different splits turn out to be one, the user chooses the side that stays."""
+"""When people who were released in different splits turn out to be one, the user chooses the split that stays."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,16 +9,16 @@ from curator.release.splits.groups import Group, by_member
 
 
 def settlements_for(groups: Iterable[Group], chosen: Mapping[str, str]) -> dict[str, str]:
-    """Extend the side that was chosen for a member to their whole group."""
+    """Extend the split that was chosen for a member to their whole group."""
     group_of = by_member(groups)
     settlements: dict[str, str] = {}
-    for member_id, side in chosen.items():
+    for member_id, split in chosen.items():
         group = settled(group_of[member_id], settlements)
-        if side not in group.sides or len(group.released_in) < 2:
-            where = " and ".join(sorted(group.sides)) or "no release yet"
+        if split not in group.splits or len(group.released_in) < 2:
+            where = " and ".join(sorted(group.splits)) or "no release yet"
             hint = "--settle only chooses between the splits that a merge or a copy has joined."
-            raise CuratorError(f"{member_id} is in {where}, and can't be settled in {side}.", hint)
-        settlements |= {member.id: side for member in group.members}
+            raise CuratorError(f"{member_id} is in {where}, and can't be settled in {split}.", hint)
+        settlements |= {member.id: split for member in group.members}
     return settlements
 
 
@@ -26,18 +26,18 @@ def settled(group: Group, settlements: Mapping[str, str]) -> Group:
     return Group(tuple(replace(each, settled=settlements.get(each.id, each.settled)) for each in group.members))
 
 
-def fixed_sides(groups: Sequence[Group]) -> dict[str, str]:
+def fixed_splits(groups: Sequence[Group]) -> dict[str, str]:
     """Return the split of each group that was released, or refuse if one is in several."""
-    if not (clashing := [group for group in groups if len(group.sides) > 1]):
-        return {group.id: side for group in groups for side in group.sides}
+    if not (clashing := [group for group in groups if len(group.splits) > 1]):
+        return {group.id: split for group in groups for split in group.splits}
     lines = ["One voice was released in more than one split:"]
     for group in clashing:
         cause = "were merged" if len(group.people) == 1 else "share a recording, a channel or a name"
         placed = [f"{each.id} ({', '.join(sorted(each.splits))})" for each in group.members if each.splits]
         lines.append(f"  {' and '.join(placed)} {cause if len(placed) > 1 else 'has clips in each'}.")
-    options = " ".join(f"--settle {group.people[0]}={min(group.sides, key=SPLITS.index)}" for group in clashing)
+    options = " ".join(f"--settle {group.people[0]}={min(group.splits, key=SPLITS.index)}" for group in clashing)
     hint = (
-        f"Choose the side that stays, as in `{options}`: clips released on the other side are then left out. "
+        f"Choose the split that stays, as in `{options}`: clips released in the other split are then left out. "
         "If a merge was a mistake, run `curator people unmerge PERSON`. "
         "If that release was never shared, `curator discard VERSION` frees its people."
     )

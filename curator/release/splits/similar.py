@@ -11,23 +11,23 @@ from curator.release.splits.groups import join
 @dataclass(frozen=True)
 class Joined:
     leaders: dict[str, str]  # each group that joins another, to the lowest id among those it joins
-    torn: set[str]  # new groups that sound like people in two splits, so that neither is safe
+    ambiguous: set[str]  # new groups that sound like people in two splits, so that neither is safe
 
 
 def join_similar(pairs: Collection[tuple[str, str]], fixed: Mapping[str, str]) -> Joined:
     """Join these pairs of groups, except where that would move one from the split that it is `fixed` in."""
-    circles = join(pair for pair in pairs if fixed.keys().isdisjoint(pair))
+    clusters = join(pair for pair in pairs if fixed.keys().isdisjoint(pair))
     claims: dict[str, set[str]] = defaultdict(set)
     for pair in pairs:
         for new, old in (pair, pair[::-1]):
             if new not in fixed and old in fixed:
-                claims[circles.get(new, new)].add(fixed[old])
+                claims[clusters.get(new, new)].add(fixed[old])
 
-    def sides(group: str) -> set[str]:
-        return {fixed[group]} if group in fixed else claims[circles.get(group, group)]
+    def splits(group: str) -> set[str]:
+        return {fixed[group]} if group in fixed else claims[clusters.get(group, group)]
 
-    leaders = join(pair for pair in pairs if len(sides(pair[0]) | sides(pair[1])) < 2)
-    return Joined(leaders, {group for pair in pairs for group in pair if len(sides(group)) > 1})
+    leaders = join(pair for pair in pairs if len(splits(pair[0]) | splits(pair[1])) < 2)
+    return Joined(leaders, {group for pair in pairs for group in pair if len(splits(group)) > 1})
 
 
 def held_back(pairs: Collection[tuple[str, str]], fixed: Mapping[str, str]) -> set[str]:

@@ -24,15 +24,15 @@ class Language(Result):
     language: Code | None = None  # None with too little speech, or where the model can't tell
 
 
-def close_model() -> str:
+def larger_model() -> str:
     """Name the better of the two models. A model that the user names takes the place of both."""
     return os.environ.get(MODEL_VARIABLE) or BASE
 
 
 def _models(reporter: Reporter) -> tuple[WhisperModel, WhisperModel]:
     remedy = f"Run `curator screen` when online to add it, or set {MODEL_VARIABLE} to a Whisper model's folder."
-    close = prepare_whisper(close_model(), remedy, reporter.note)
-    return prepare_whisper(TINY, remedy, reporter.note) if close.source == BASE else close, close
+    larger = prepare_whisper(larger_model(), remedy, reporter.note)
+    return prepare_whisper(TINY, remedy, reporter.note) if larger.source == BASE else larger, larger
 
 
 def _run(recording: "ScreenedRecording", earlier: Results, models: tuple[WhisperModel, WhisperModel]) -> Language:
@@ -45,7 +45,7 @@ def _run(recording: "ScreenedRecording", earlier: Results, models: tuple[Whisper
         speech = [span for span in timeline.spans if span.label in ("whisper", "voiced")]
     phrases = find_phrases([span.span for span in speech], [in_samples(pause) for pause in timeline.pauses])
     filed = recording.language and (models[1].code_for(recording.language) or recording.language)
-    heard = listen(phrases, _ear(recording, models[0], filed), _ear(recording, models[1], filed), filed)
+    heard = listen(phrases, _identifier(recording, models[0], filed), _identifier(recording, models[1], filed), filed)
 
     flags, doubts = [], []
     for switch in heard.switches:
@@ -60,7 +60,7 @@ def _run(recording: "ScreenedRecording", earlier: Results, models: tuple[Whisper
     return Language(language=language, flags=tuple(flags), doubts=tuple(doubts))
 
 
-def _ear(recording: "ScreenedRecording", model: WhisperModel, filed: str | None) -> "Hear":
+def _identifier(recording: "ScreenedRecording", model: WhisperModel, filed: str | None) -> "Hear":
     import numpy as np
 
     from curator.models.whisper import load_whisper
@@ -74,5 +74,5 @@ def _ear(recording: "ScreenedRecording", model: WhisperModel, filed: str | None)
 
 
 ANALYSIS = Analysis(
-    "language", VERSION, Language, _run, needs=("whisper",), model=_models, model_id=close_model, reads_language=True
+    "language", VERSION, Language, _run, needs=("whisper",), model=_models, model_id=larger_model, reads_language=True
 )

@@ -29,12 +29,12 @@ class Heard:
     switches: tuple[Switch, ...] = ()
 
 
-def listen(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | None) -> Heard:
+def listen(phrases: Sequence[Phrase], quick: Hear, larger: Hear, filed: str | None) -> Heard:
     """`filed` is the language that the clip is filed under, if any. All codes are Whisper's, where it has one."""
     if joined(phrases).samples < LEAST_SPEECH:
         return Heard()
-    quick, close = cache(quick), cache(close)
-    main, shares = _main_language(phrases, quick, close, filed)
+    quick, larger = cache(quick), cache(larger)
+    main, shares = _main_language(phrases, quick, larger, filed)
     if filed and main in relatives(filed):
         main = filed
     elif median(shares) < (LIKELY if filed is None or filed in WELL_KNOWN else CERTAIN):
@@ -42,10 +42,10 @@ def listen(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | Non
     steadiness = median_high(shares)  # a switch may lie under half of the samples
     if steadiness < (LIKELY if main == filed else CERTAIN) or not {main, filed or main} <= WELL_KNOWN:
         return Heard(main)
-    return Heard(main, tuple(find_switches(phrases, quick, close, main)))
+    return Heard(main, tuple(find_switches(phrases, quick, larger, main)))
 
 
-def _main_language(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: str | None) -> tuple[str, list[float]]:
+def _main_language(phrases: Sequence[Phrase], quick: Hear, larger: Hear, filed: str | None) -> tuple[str, list[float]]:
     """Return the language that most speech is in, and the shares that samples of the speech give it."""
     overall = mean_shares(phrases, quick)
     main = likeliest(overall)
@@ -54,8 +54,8 @@ def _main_language(phrases: Sequence[Phrase], quick: Hear, close: Hear, filed: s
     stretches = long_stretches(phrases)
     for count in SAMPLES:
         samples = [stretches[at] for at in sorted({len(stretches) * (2 * n + 1) // (2 * count) for n in range(count)})]
-        sampled = mean_shares(samples, close)
+        sampled = mean_shares(samples, larger)
         main = max(overall, key=lambda code: overall[code] + sampled.get(code, 0))
         if likeliest(sampled) == likeliest(overall):
             break
-    return main, [max(share_of(main, overall), share_of(main, close(sample))) for sample in samples]
+    return main, [max(share_of(main, overall), share_of(main, larger(sample))) for sample in samples]

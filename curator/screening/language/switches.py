@@ -31,9 +31,9 @@ class Switch:
     confirmed: bool  # if not, it is a place for the auditors to hear
 
 
-def find_switches(phrases: Sequence[Phrase], quick: Hear, close: Hear, main: str) -> Iterator[Switch]:
+def find_switches(phrases: Sequence[Phrase], quick: Hear, larger: Hear, main: str) -> Iterator[Switch]:
     def by_both(at: int) -> float:
-        return sqrt(share_of(main, close(phrases[at])) * share_of(main, quick(phrases[at])))
+        return sqrt(share_of(main, larger(phrases[at])) * share_of(main, quick(phrases[at])))
 
     def beside(at: int) -> list[int]:
         return [near for near in (at - 1, at + 1) if 0 <= near < len(phrases) and quickly[near] < CLEAR]
@@ -43,17 +43,17 @@ def find_switches(phrases: Sequence[Phrase], quick: Hear, close: Hear, main: str
     waiting = [at for at, share in enumerate(quickly) if share < SUSPECT]
     while waiting:
         at = waiting.pop()
-        if not foreign[at] and (by_both(at) < FOREIGN or share_of(main, close(phrases[at])) < 2 * ABSENT):
+        if not foreign[at] and (by_both(at) < FOREIGN or share_of(main, larger(phrases[at])) < 2 * ABSENT):
             foreign[at] = True
             waiting += beside(at)
 
     strengths, cut = np.zeros(len(phrases)), np.zeros(len(phrases), bool)
     for first, last in runs(foreign):
-        strengths[first:last], cut[first:last] = _judge(phrases[first:last], quick, close, main)
+        strengths[first:last], cut[first:last] = _judge(phrases[first:last], quick, larger, main)
     # A language that is surely spoken in the recording needs less proof when it comes back.
-    spoken = {_other(mean_shares(long_stretches(phrases[first:last]), close), main) for first, last in runs(cut)}
+    spoken = {_other(mean_shares(long_stretches(phrases[first:last]), larger), main) for first, last in runs(cut)}
     for at in np.flatnonzero(foreign & ~cut).tolist():
-        shares = (mean(share_of(code, hear(phrases[at])) for hear in (quick, close)) for code in spoken)
+        shares = (mean(share_of(code, hear(phrases[at])) for hear in (quick, larger)) for code in spoken)
         if (share := max(shares, default=0)) > RETURNING:
             strengths[at], cut[at] = min(1, (1 + share) / 2), True
     waiting = [near for at in np.flatnonzero(cut).tolist() for near in beside(at)]
@@ -71,12 +71,12 @@ def _other(shares: Shares, main: str) -> str:
     return likeliest({code: share for code, share in shares.items() if code not in relatives(main)})
 
 
-def _judge(run: Sequence[Phrase], quick: Hear, close: Hear, main: str) -> tuple[float, bool]:
+def _judge(run: Sequence[Phrase], quick: Hear, larger: Hear, main: str) -> tuple[float, bool]:
     """Hear the run as a whole. Mumbling is also unlike the main language: a switch must sound like one other."""
     samples = joined(run).samples
     if samples < SHORTEST:
         return 0, False
-    shares = mean_shares(long_stretches(run), close)
+    shares = mean_shares(long_stretches(run), larger)
     left = share_of(main, shares)
     if left >= SUSPECT:
         return 0, False

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from curator.errors import CuratorError
 from curator.models.whisper_files import WhisperModel, prepared_whisper
 from curator.rules.spans import RATE, Span
-from curator.screening.analyses.language import close_model
+from curator.screening.analyses.language import larger_model
 from curator.screening.checks import turned_off
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Captioner:
 def find_captioner(lanes: int = 1) -> Captioner | None:
     """Use the model of the language check, if that has run on this computer. Nothing is downloaded."""
     try:
-        model = None if turned_off("language") else prepared_whisper(close_model())
+        model = None if turned_off("language") else prepared_whisper(larger_model())
     except CuratorError:
         return None  # screening has said what is wrong with the model that the user named
     return Captioner(model, lanes) if model else None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from curator.models.hub import ModelUnavailable
 from curator.models.whisper_files import TURBO, WhisperModel, prepare_whisper
 from curator.reporting import Reporter
-from curator.screening.analyses.language import close_model
+from curator.screening.analyses.language import larger_model
 from curator.workers import core_count, thread_pool
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def transcribing(model: WhisperModel, reporter: Reporter) -> Iterator[tuple["Tra
     from curator.screening.transcripts.transcriber import Transcriber
 
     try:
-        listening = prepare_whisper(close_model(), "", reporter.note)
+        listening = prepare_whisper(larger_model(), "", reporter.note)
     except ModelUnavailable as error:
         reporter.note(f"{error.message} Without its second opinion, more words may be invented for sounds.")
         listening = model
