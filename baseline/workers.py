@@ -65,7 +65,7 @@ def local_pool(processes: int | None = None) -> Iterator[Executor]:
 def narrowed(executor: Executor) -> Iterator[Executor]:
     """Yield a pool for work whose every process holds an encoder or a share of the GPU. A cluster is left as it is."""
     if isinstance(executor, ProcessPoolExecutor):
-        with local_pool(HEAVY_PROCESSES) as narrow:
+        with local_pool(min(HEAVY_PROCESSES, core_count())) as narrow:
             yield narrow
     else:
         yield executor

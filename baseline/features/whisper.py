@@ -41,6 +41,7 @@ class Whisper:
         if encoder.adapter:
             _add_adapter(whole.model.encoder, load_file(encoder.adapter_file()))
         whole.to(device).eval()
+        self.stretches = (1.0,) if encoder.adapter else STRETCHES  # an adapter does what a second hearing would
         self.encoder, self.decoder = whole.model.encoder, whole.model.decoder
         self.start_token = whole.config.decoder_start_token_id
         tokens = [whole.generation_config.lang_to_id[f"<|{language}|>"] for language in encoder.languages]
@@ -51,7 +52,7 @@ class Whisper:
     @torch.no_grad()
     def rows(self, chunks: Tensor) -> Floats:
         power = mel_power(chunks.to(self.device), self.mel_filters)
-        return torch.stack([self._hear(stretched(power, factor)) for factor in STRETCHES]).mean(0).cpu().numpy()
+        return torch.stack([self._hear(stretched(power, factor)) for factor in self.stretches]).mean(0).cpu().numpy()
 
     def _hear(self, power: Tensor) -> Tensor:
         layers = encode(self.encoder, power)
