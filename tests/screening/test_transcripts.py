@@ -149,6 +149,7 @@ LOOP = said("and so " * 40, finished=False)
         (4, [said("Thank you for watching.")], Words("Thank you for watching.", 0.8)),
         (4, [said("I'm going to put it on the table.", 0.3, no_speech=0.7)], BLANK),
         (4, [said("you", 0.05)], BLANK),
+        (4, [said("Salud el pueblo, bastante el route.", 0.3)], BLANK),
         (4, [said("...")], BLANK),
         (12, [LOOP, LOOP, said("one half"), said("the other", 0.6)], Words("one half the other", 0.6)),
         (12, [LOOP, LOOP, said("one half"), said("you", 0.05)], BLANK),

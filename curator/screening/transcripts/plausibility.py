@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from curator.models.whisper import Decoded
 
-MIN_CONFIDENCE = 0.2
+MIN_CONFIDENCE = 0.35  # under it, a text has about as many errors as the speech has words
 MAX_LETTERS_A_SECOND = 30  # quick speech has about 18
 
 # The model learned from subtitles, and signs them where it hears nothing. "Thanks for watching" is often really said.
