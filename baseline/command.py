@@ -75,6 +75,11 @@ _PARAMETERS = (
         "--controls", is_flag=True, help="Look for shortcuts: score the majority class, shuffled labels and the pauses."
     ),
     encoder_option,
+    click.option(
+        "--adapter/--no-adapter",
+        default=True,
+        help="By default, --model whisper changes whisper-small a little, to suit it to whisper.",
+    ),
     device_option,
     click.option(
         "--cache", type=_FOLDER, help="For features and models. Default: the project's cache/, else the user's."
@@ -123,6 +128,8 @@ def _settings(options: dict[str, Any]) -> Settings:
     uses_encoder = [model in ENCODER_MODELS for model in settings.models]
     if "encoder" in given and not any(uses_encoder):
         raise BaselineError("--encoder applies only to the Whisper models.", "Add --model whisper.")
+    if not settings.adapter and "whisper" not in settings.models:
+        raise BaselineError("--no-adapter applies only to --model whisper.", "Add that model.")
     if "features" in given and all(uses_encoder):
         raise BaselineError("The Whisper models bring their own features.", "Leave out --features.")
     return settings

@@ -42,6 +42,7 @@ class Settings:
     whisper_only: bool = False
     controls: bool = False
     encoder: str = DEFAULT_ENCODER
+    adapter: bool = True
     device: str = "auto"
 
     @property

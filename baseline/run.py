@@ -40,7 +40,7 @@ def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | Non
         hint = "Name a --cache folder outside it: openSMILE's licence bars passing its features on freely."
         raise BaselineError("Features and models may not be kept inside the release.", hint)
     encoder = find_encoder(settings.encoder) if set(settings.models) & set(ENCODER_MODELS) else None
-    adapted = encoder.adapted() if encoder and "whisper" in settings.models else encoder
+    adapted = encoder.adapted() if encoder and settings.adapter and "whisper" in settings.models else encoder
     scores = {
         **describe(release),
         "settings": asdict(settings) | {"encoder": encoder and encoder.label, "adapter": adapted and adapted.adapter},

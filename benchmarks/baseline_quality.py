@@ -1,6 +1,6 @@
 """What the baselines find on the practice corpus of simulated whisper, and what their controls find.
 
-Usage: python -m benchmarks.baseline_quality [whisper] [encoders] [shuffled] [hum] [alone] [--release FOLDER]
+Usage: python -m benchmarks.baseline_quality [whisper] [real] [encoders] [shuffled] [hum] [alone] [--release FOLDER]
 """
 
 import json
@@ -16,6 +16,7 @@ from baseline.examples import positions_in
 from baseline.plan import DEFAULT_ENCODER
 from baseline.release import read_release
 from benchmarks.baseline import parse_parts, practice_release
+from benchmarks.baseline_real import report_on_real_whisper
 from benchmarks.harness import CURATOR, measure, report, scratch
 from curator.audio import wav
 from curator.files import sha256_of
@@ -35,12 +36,22 @@ def _with_interval(scores: dict[str, Any]) -> str:
     return f"{scores['uar']:.1%} ({scores['interval'][0]:.1%} to {scores['interval'][1]:.1%})"
 
 
-def whisper(release: Path, folder: Path, target: float = 0.91) -> None:
-    head, peer = scores_of(release, *WHISPERS, "--whisper-only", "--cache", folder / "cache")["cells"]
+def whisper(release: Path, folder: Path, target: float = 0.91) -> list[dict[str, Any]]:
+    options = [*WHISPERS, "--whisper-only", "--cache", folder / "cache", "--out", folder]
+    head, peer = scores_of(release, *options)["cells"]
+    plain = scores_of(release, *options, "--no-adapter")["cells"][0]
     report("whisper, UAR at 2 s in 5 folds, whisper only", _with_interval(head), f"{target:.0%}", head["uar"] >= target)
+    report("whisper --no-adapter, the same", _with_interval(plain), "under whisper", plain["uar"] < head["uar"])
     report("whisper-zero-shot, the same", _with_interval(peer), "under whisper", peer["uar"] < head["uar"])
     named = head["recordings"]["accuracy"]
     report("whisper, whole recordings", f"{named:.1%}", "95%", named >= 0.95)
+    return [head, plain, peer]
+
+
+def real(release: Path, folder: Path) -> None:
+    """Learn from simulated whisper, and name the language of real whisper."""
+    for name, cell in zip(("whisper", "--no-adapter", "zero-shot"), whisper(release, folder), strict=True):
+        report_on_real_whisper(name, Path(cell["saved_model"]))
 
 
 def _sample_of(release: Path, folder: Path) -> Path:
@@ -136,7 +147,7 @@ def alone(release: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (whisper, encoders, shuffled, hum, alone)}
+    parts = {part.__name__: part for part in (whisper, real, encoders, shuffled, hum, alone)}
     arguments = parse_parts(__doc__, list(parts))
     with scratch() as folder:
         release = (arguments.release or practice_release(folder)).resolve()

@@ -50,10 +50,19 @@ def seconds_a_chunk(hear: Pass) -> float:
     return (time.process_time() - started) / BATCHES / len(chunks)
 
 
+def share_in_products(hear: Pass) -> float:
+    with torch.profiler.profile() as profile:
+        hear(torch.randn(BATCH_SAMPLES["cpu"] // LENGTH, LENGTH))
+    times = {event.key: event.self_cpu_time_total for event in profile.key_averages()}
+    return sum(time for name, time in times.items() if name.endswith(("mm", "convolution"))) / sum(times.values())
+
+
 def main(name: str = DEFAULT_ENCODER) -> None:
     torch.set_num_threads(1)
     encoder = find_encoder(name)
-    ours = seconds_a_chunk(Whisper(encoder, CPU).rows)
+    hear = Whisper(encoder.adapted(), CPU).rows
+    ours = seconds_a_chunk(hear)
+    report(f"{name}, share of our time in matrix products", f"{share_in_products(hear):.0%}")
     for dtype in dict.fromkeys([torch.float32, fast_dtype(CPU)]):
         theirs = seconds_a_chunk(stock(encoder, dtype))
         figure = f"{1000 * ours:.0f} ms a chunk against {1000 * theirs:.0f} ms: {theirs / ours:.1f} times"

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 
 import numpy as np
@@ -9,6 +10,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file as save_arrays
 from safetensors.torch import load_file, save_file
 
+from baseline import trials
 from baseline.errors import BaselineError
 from baseline.features import encoder as encoders
 from baseline.features import whisper
@@ -72,6 +74,16 @@ def test_the_head_has_the_adapter_zero_shot_has_not_and_a_saved_model_keeps_its_
     assert answer(tmp_path / "first") != pytest.approx(answer(model), rel=0.01, abs=0)
 
 
+@pytest.mark.parametrize(("options", "adapter"), [([], "tiny-1"), (["--no-adapter"], None)])
+def test_the_adapter_can_be_left_out(curator, trained, tmp_path, monkeypatch, options, adapter):
+    monkeypatch.setattr(trials, "narrowed", lambda executor: ThreadPoolExecutor(1))  # other processes lack our adapter
+    release = make_release(tmp_path / "release", splits=("train", "dev", "test"), seconds=1, tones=True)
+    scores = curator(
+        "baseline", release, "--model=whisper", "--seconds=1", "--encoder", TINY, "--json", *options
+    ).json()
+    assert scores["settings"]["adapter"] == adapter
+
+
 def test_an_adapter_goes_only_with_the_weights_that_it_was_trained_on(tiny):
     assert tiny.adapted() == tiny
     with pytest.raises(BaselineError, match="no adapter named"):
@@ -80,7 +92,7 @@ def test_an_adapter_goes_only_with_the_weights_that_it_was_trained_on(tiny):
 
 def test_the_shipped_adapter_is_unchanged_and_fits_whisper_small():
     file = encoders.Encoder("any", "0", (), "whisper-small-1").adapter_file()
-    assert sha256_of(file) == "SHA"
+    assert sha256_of(file) == "3f2d9a10257466a3ec881a68db308247eafddb04136d7ed43c73bb244088689f"
     config = transformers.WhisperConfig(d_model=768, encoder_layers=12, encoder_ffn_dim=3072)
     with torch.device("meta"):
         expected = network.with_adapter(transformers.WhisperModel(config).encoder.requires_grad_(False))
