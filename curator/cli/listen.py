@@ -12,11 +12,15 @@ from curator.text import counted
 def listen() -> None:
     """Hear each pair of people who sound alike, and say whether they are one person or two."""
     from curator.people.listening import VoicePairSession
+    from curator.screening.similar import find_similar
 
     session = VoicePairSession(open_project())
     if session.open is None:
-        say("No two people sound alike.")
-        next_step("`curator people similar` says whether the voice check has run on every clip.")
+        if unheard := find_similar(session.project).unheard:
+            say(f"There is no pair to hear yet, but the voice check has not run on {counted(unheard, 'clip')}.")
+        else:
+            say("No two people sound alike.")
+        next_step("`curator screen`." if unheard else "`curator review --as NAME`.")
         return
     need_terminal("settle each pair of `curator people similar` with `people merge` or `people differ`")
     from curator.audio.playback import Player

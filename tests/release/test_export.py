@@ -10,7 +10,8 @@ import pytest
 from curator.catalog import clips, evidence
 from curator.project import ProjectFolder
 from curator.rules.spans import RATE
-from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of, someone_in
+from curator.screening.stored import read_screening
+from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of, someone_in, untidy
 from tests.support import edit_settings, judge, noise, put_clip
 
 
@@ -185,3 +186,13 @@ def test_export_from_python_prints_nothing_and_works_beside_a_baseline_of_ones_o
     done = subprocess.run([sys.executable, "-c", code, tmp_path, screened], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert (screened / "releases/1.0/baseline/__main__.py").is_file()
+
+
+def test_a_clip_that_ships_under_another_language_than_is_heard_is_named(screened, cli):
+    for name, heard in (("agrees.wav", "en"), ("misfiled.wav", "fr")):
+        clip = untidy(screened, name, name, 5, [])
+        with ProjectFolder(screened).reading() as db:
+            screening = read_screening(db, clip)
+        put_screening(screened, clip, screening.model_copy(update={"heard_language": heard}))
+    said = cli("export", "1.0", "--dry-run").err
+    assert "(misfiled.wav) ships as English, but screening hears French" in said and "agrees.wav" not in said

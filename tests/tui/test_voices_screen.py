@@ -36,3 +36,9 @@ async def test_pairs_are_heard_in_turn_and_settled_as_one_person_or_two(root, cl
 
 def test_with_no_pair_there_is_no_screen(cli):
     assert "No two people sound alike" in cli("people", "listen").err
+
+
+def test_it_does_not_say_that_nobody_sounds_alike_before_the_voice_check(root, cli):
+    screened_clip(root, "a")
+    said = cli("people", "listen").err
+    assert "has not run on 1 clip" in said and "No two people" not in said

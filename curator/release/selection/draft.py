@@ -14,7 +14,7 @@ from curator.release.schema import PurityRow
 from curator.release.selection import gate
 from curator.release.selection.copies import refusal_in
 from curator.release.selection.corpus import Corpus, read_corpus
-from curator.release.selection.plan import Placed, Plan, make_plan
+from curator.release.selection.plan import Plan, make_plan
 from curator.release.selection.trimming import Reason
 from curator.reporting import Failure, Reporter
 from curator.rules.records import Clip
@@ -36,6 +36,7 @@ class Draft:
     evidence: Mapping[str, LicenseCheck]
     plan: Plan
     purity: Sequence[PurityRow]
+    misfiled: Mapping[str, str]  # the language that screening hears in each clip that ships under another
     absent_languages: Sequence[str]  # wanted, but with nothing that may ship
     unchecked: int  # videos that ship on old evidence
     failures: Sequence[Failure]  # accepted clips whose working copy can't be used
@@ -76,8 +77,13 @@ def draft_release(
         reporter.note(f"They ship on evidence from as early as {oldest}; the release says so.")
     present = {placed.clip.language for placed in plan.placed}
     absent = [code for code in project.settings.languages if code not in present and code not in without]
-    purity = [_purity(project, placed, decided[placed.clip.id]) for placed in plan.placed]
-    return Draft(corpus, decided, evidence, plan, purity, absent, len(stale), failures)
+    purity, misfiled = [], {}
+    for placed in plan.placed:
+        screening = screening_of(project, placed.clip)
+        purity.append(measure_clip(placed.clip, placed.kept, screening, decided[placed.clip.id]))
+        if screening.heard_language and any(flag.kind == "misfiled" for flag in screening.flags):
+            misfiled[placed.clip.id] = screening.heard_language
+    return Draft(corpus, decided, evidence, plan, purity, misfiled, absent, len(stale), failures)
 
 
 def screening_of(project: ProjectFolder, clip: Clip) -> Screening:
@@ -86,10 +92,6 @@ def screening_of(project: ProjectFolder, clip: Clip) -> Screening:
     if screening is None:
         raise CuratorError(f"{clip.name} was changed while the release was being made.", "Run this again.")
     return screening
-
-
-def _purity(project: ProjectFolder, placed: Placed, chains: Chains) -> PurityRow:
-    return measure_clip(placed.clip, placed.kept, screening_of(project, placed.clip), chains)
 
 
 def _decided(db: Transaction) -> dict[str, Chains]:

@@ -7,6 +7,7 @@ from curator.release.selection.plan import SETTLE_PAIRS
 from curator.release.selection.trimming import Reason
 from curator.rules import spans
 from curator.rules.consensus import State
+from curator.rules.languages import language_name
 from curator.rules.licenses import license_terms
 from curator.rules.spans import RATE
 from curator.rules.verdicts import Decision, latest
@@ -25,6 +26,12 @@ def notices(draft: Draft, settings: Settings) -> Iterator[str]:
         )
     if any(part.reason is Reason.REJECTED_IN_COPY for part in draft.plan.left_out):
         yield "If a copy was rejected only for being one, give `duplicate` as the whole reason, and its original ships."
+    for clip_id, heard in draft.misfiled.items():
+        clip = draft.corpus.clips[clip_id]
+        yield (
+            f"{clip.id} ({clip.name}) ships as {language_name(clip.language)}, but screening hears "
+            f"{language_name(heard)}. To correct it, each auditor presses r and then l in `curator review`."
+        )
     shipping = [placed.clip for placed in draft.plan.placed]
     unnamed = [it.name for it in shipping if license_terms(it.license or "").startswith("CC-BY") and not it.creator]
     if unnamed:
