@@ -12,7 +12,7 @@ from curator.project import ProjectFolder
 from curator.rules.spans import RATE
 from curator.screening.stored import read_screening
 from tests.release.corpora import accept, files_holding, manifest, rows_of, samples_of, someone_in, untidy
-from tests.support import edit_settings, judge, noise, put_clip
+from tests.support import edit_settings, judge, noise, put_clip, put_screening
 
 
 def test_a_release_holds_the_approved_samples_with_every_language_in_every_split(release, root):

@@ -5,7 +5,7 @@ from curator.project import ProjectFolder
 from curator.tui.app import ListeningApp
 from curator.tui.voices_screen import VoicesScreen
 from tests.review.fakes import clip_row, connected_player, screened_clip
-from tests.support import noise, put_voice
+from tests.support import noise, put_clip, put_voice
 from tests.tui.driver import in_event_loop, using
 
 
@@ -39,6 +39,6 @@ def test_with_no_pair_there_is_no_screen(cli):
 
 
 def test_it_does_not_say_that_nobody_sounds_alike_before_the_voice_check(root, cli):
-    screened_clip(root, "a")
+    put_clip(root, "a.wav")
     said = cli("people", "listen").err
     assert "has not run on 1 clip" in said and "No two people" not in said
