@@ -195,4 +195,4 @@ def test_a_clip_that_ships_under_another_language_than_is_heard_is_named(screene
             screening = read_screening(db, clip)
         put_screening(screened, clip, screening.model_copy(update={"heard_language": heard}))
     said = cli("export", "1.0", "--dry-run").err
-    assert "(misfiled.wav) ships as English, but screening hears French" in said and "agrees.wav" not in said
+    assert "(misfiled.wav) ships as English, but screening hears French" in said and said.count("ships as") == 1
