@@ -30,6 +30,7 @@ def trained(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "MATCHED_LAYERS", slice(2, None))
     monkeypatch.setattr(fit, "LEARNING_RATE", 3e-4)
     monkeypatch.setattr(network, "ADAPTED_LAYERS", 2)
+    monkeypatch.setattr(network, "STRENGTH", 1)
     torch.manual_seed(0)
     stock = whisper.Whisper(tiny, CPU)
     original = stock.encoder.requires_grad_(False)
@@ -92,7 +93,7 @@ def test_an_adapter_goes_only_with_the_weights_that_it_was_trained_on(tiny):
 
 def test_the_shipped_adapter_is_unchanged_and_fits_whisper_small():
     file = encoders.Encoder("any", "0", (), "whisper-small-1").adapter_file()
-    assert sha256_of(file) == "3f2d9a10257466a3ec881a68db308247eafddb04136d7ed43c73bb244088689f"
+    assert sha256_of(file) == "6e12592bfba45d351096cfe5dfa6f24afab3359fefa77930a473bb02e30786b2"
     config = transformers.WhisperConfig(d_model=768, encoder_layers=12, encoder_ffn_dim=3072)
     with torch.device("meta"):
         expected = network.with_adapter(transformers.WhisperModel(config).encoder.requires_grad_(False))

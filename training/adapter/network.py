@@ -9,6 +9,7 @@ from torch.nn import functional
 
 RANK = 16
 ADAPTED_LAYERS = 8  # the later ones say which language it is, and must not lean toward those of the training
+STRENGTH = 0.7  # so much of the change does as well on simulated whisper as all of it, and better on real whisper
 
 
 class LowRank(nn.Module):
@@ -39,4 +40,5 @@ def with_adapter(frozen: Any) -> Any:
 
 def adapter_of(encoder: Any) -> dict[str, Tensor]:
     """Return `LAYER.up` and `LAYER.down` for each adapted layer."""
-    return {name: value.detach().half().cpu() for name, value in encoder.named_parameters() if value.requires_grad}
+    learned = {name: value.detach().half().cpu() for name, value in encoder.named_parameters() if value.requires_grad}
+    return {name: value * STRENGTH if name.endswith(".up") else value for name, value in learned.items()}
