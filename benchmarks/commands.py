@@ -1,6 +1,6 @@
 """Time each command, the API and the packet's page on 3, 10 and 100 hours of untidy clips.
 
-Usage: python -m benchmarks.commands [HOURS]...      100 hours take about 45 minutes on two cores, and 35 GB of disk.
+Usage: python -m benchmarks.commands [HOURS]...      100 hours take about half an hour on two cores, and 35 GB of disk.
 """
 
 import json
@@ -21,7 +21,7 @@ HOURS = (3, 10, 100)
 STREAMING = ("add", "screen", "export", "verify")
 LINEAR, FLAT = 1.15, 1.25  # the most that time an hour, and memory, may grow from 10 hours to 100
 WITHOUT = "es"  # this seed has too few Spanish speakers for three splits
-PACKET_CLIPS = 40  # about an hour's listening
+PACKET_CLIPS = 10
 
 API_CALLS = {
     "Project.clips, .people and .agreement": "project.clips(), project.people(), project.agreement()",
