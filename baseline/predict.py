@@ -45,7 +45,7 @@ def with_its_encoder(model: Model, moved_to: str | None) -> Model:
     if found.revision != model.encoder.revision:
         message = f"This model was trained on {model.encoder.label}, not on {found.label}."
         raise BaselineError(message, "Pass that one with --encoder, or train again.")
-    return replace(model, encoder=replace(found, adapter=model.encoder.adapter))
+    return replace(model, encoder=replace(model.encoder, source=found.source))
 
 
 def predict(model: Model, blocks: Iterable[Floats], find_speech: SpeechFinder, device: str = "auto") -> Prediction:

@@ -21,6 +21,10 @@ WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh"}
 # By the hash of the weights that each was trained on. Saved models name their adapter, so a file never changes.
 ADAPTERS = {"b557ffa8f91eee9734860000089ac7d2372e9da87cd3403eaf9dbade60f924ae": "whisper-small-1"}
 ADAPTER_FOLDER = Path(__file__).with_name("adapters")
+# Whisper is used to silence after the speech. Up to whisper-small a little does as well as a lot, but
+# whisper-large-v3-turbo then calls nearly everything English.
+SHORT_SILENCE_SECONDS, LONG_SILENCE_SECONDS, SMALL_LAYERS = 0.4, 4.0, 12
+STRETCHES = (1.0, 0.75)  # a chunk is heard as it is and hurried: the two make different mistakes
 ADVICE = "Pass --encoder a multilingual Whisper in Hugging Face's format, such as openai/whisper-small, or its folder."
 
 
@@ -32,6 +36,12 @@ class Encoder:
     revision: str  # the hub's commit, or the hash of the folder's weights
     languages: tuple[str, ...]
     adapter: str | None = None  # one of `ADAPTERS`: a small change to the weights that suits them to whisper
+    silence_seconds: float = SHORT_SILENCE_SECONDS  # added to each chunk
+
+    @property
+    def stretches(self) -> tuple[float, ...]:
+        """With an adapter, a second hearing adds nothing. With a long silence, it would take too long."""
+        return (1.0,) if self.adapter or self.silence_seconds > SHORT_SILENCE_SECONDS else STRETCHES
 
     @property
     def is_local(self) -> bool:
@@ -83,8 +93,9 @@ class EncoderSummaries(Extractor):
     @cached_property
     def key(self) -> str:
         code = source_digest(*(Path(__file__).with_name(name) for name in ("whisper.py", "forward.py")))
-        weights = (self.encoder.revision, self.encoder.adapter)
-        return f"whisper-{digest(self.span, weights, self.device, version('transformers'), code)}"
+        encoder = self.encoder
+        inputs = (self.span, encoder.silence_seconds, encoder.stretches, encoder.revision, encoder.adapter)
+        return f"whisper-{digest(inputs, self.device, version('transformers'), code)}"
 
     def compute(self, signal: Floats) -> Floats:
         from baseline.features.whisper import summarise
@@ -100,14 +111,14 @@ def find_encoder(name: str, revision: str | None = None) -> Encoder:
     try:
         config, generation = (json.loads((folder / file).read_bytes()) for file in SETTINGS)
         languages = tuple(token.strip("<|>") for token in sorted(generation["lang_to_id"]))
+        silence = LONG_SILENCE_SECONDS if config["encoder_layers"] > SMALL_LAYERS else SHORT_SILENCE_SECONDS
         usable = config["model_type"] == "whisper" and bool(weights)
     except (OSError, ValueError, KeyError, TypeError):
         usable = False
     if not usable:
         raise BaselineError(f"{name} is not a multilingual Whisper model with safetensors weights.", ADVICE)
-    if not local.is_dir():
-        return Encoder(name, folder.name, languages)
-    return Encoder(str(folder), _hash_of(weights), languages)
+    source, revision = (str(folder), _hash_of(weights)) if local.is_dir() else (name, folder.name)
+    return Encoder(source, revision, languages, silence_seconds=silence)
 
 
 def _download(name: str, revision: str | None) -> Path:

@@ -6,18 +6,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from baseline.chunks import RATE
+
 LEVEL = 0.1  # Whisper's input depends on the level, and whisper is recorded at any
-SILENCE_SAMPLES = 6_400  # Whisper is used to silence after the speech, and a little does as well as a lot
 MAX_SAMPLES = 480_000
 WINDOW, HOP = 400, 160
 STATE_FRAMES = 2
 PAUSE_POWER = 0.03  # of the chunk's mean
 
 
-def mel_power(chunks: Tensor, mel_filters: Tensor) -> Tensor:
-    """Bring each chunk to one level, add a little silence, and return its power by band and frame."""
+def mel_power(chunks: Tensor, mel_filters: Tensor, silence_seconds: float) -> Tensor:
+    """Bring each chunk to one level, add silence, and return its power by band and frame."""
     levelled = chunks * (LEVEL / chunks.std(1, keepdim=True).clamp(min=1e-5))
-    padded = functional.pad(levelled, (0, min(SILENCE_SAMPLES, MAX_SAMPLES - chunks.shape[1])))
+    padded = functional.pad(levelled, (0, min(round(silence_seconds * RATE), MAX_SAMPLES - chunks.shape[1])))
     window = torch.hann_window(WINDOW, device=chunks.device)
     power = torch.stft(padded, WINDOW, HOP, window=window, return_complex=True)[..., :-1].abs().square()
     return mel_filters @ power.contiguous()

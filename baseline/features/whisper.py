@@ -18,7 +18,6 @@ from baseline.features.encoder import ADVICE, Encoder, EncoderSummaries
 from baseline.features.forward import decode, encode, mel_power, speech_shares, stretched
 from baseline.hardware import fast_dtype, working_on
 
-STRETCHES = (1.0, 0.75)  # each chunk is heard as it is and hurried: the two make different mistakes
 MIDDLE_LAYERS = (0.5, 0.85)  # these tell languages apart better than the last
 BATCH_SAMPLES = {"cpu": 16 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}
 
@@ -41,7 +40,7 @@ class Whisper:
         if encoder.adapter:
             _add_adapter(whole.model.encoder, load_file(encoder.adapter_file()))
         whole.to(device).eval()
-        self.stretches = (1.0,) if encoder.adapter else STRETCHES  # an adapter does what a second hearing would
+        self.stretches, self.silence_seconds = encoder.stretches, encoder.silence_seconds
         self.encoder, self.decoder = whole.model.encoder, whole.model.decoder
         self.start_token = whole.config.decoder_start_token_id
         tokens = [whole.generation_config.lang_to_id[f"<|{language}|>"] for language in encoder.languages]
@@ -51,7 +50,7 @@ class Whisper:
 
     @torch.no_grad()
     def rows(self, chunks: Tensor) -> Floats:
-        power = mel_power(chunks.to(self.device), self.mel_filters)
+        power = mel_power(chunks.to(self.device), self.mel_filters, self.silence_seconds)
         return torch.stack([self._hear(stretched(power, factor)) for factor in self.stretches]).mean(0).cpu().numpy()
 
     def _hear(self, power: Tensor) -> Tensor:

@@ -12,12 +12,13 @@ from baseline.features import forward, whisper
 from baseline.features.encoder import Encoder
 from baseline.models import Job, whisper_head, zero_shot
 from baseline.plan import Cell
+from baseline.predict import with_its_encoder, zero_shot_model
 from tests.baseline.releases import RATE, TINY, make_release, run_here, voice
 
 
 def test_on_thirty_seconds_our_forward_pass_is_the_librarys(tiny, monkeypatch):
     monkeypatch.setattr(whisper, "fast_dtype", lambda device: torch.float32)
-    monkeypatch.setattr(whisper, "STRETCHES", (1.0,))
+    monkeypatch.setattr(Encoder, "stretches", (1.0,))
     signal = voice("anyone", 30).astype(np.float32)
     signal *= forward.LEVEL / signal.std()
     ours = whisper.Whisper(tiny, torch.device("cpu")).rows(torch.from_numpy(signal * 0.01)[None])
@@ -65,6 +66,19 @@ def test_zero_shot_takes_the_iso_codes_that_whisper_spells_otherwise(curator, ti
         for ours, theirs in {"jv": "jv", "nb": "no", "fil": "tl", "he": "he", "cmn": "zh"}.items()
     }
     assert named["probabilities"] == pytest.approx({k: v / sum(shares.values()) for k, v in shares.items()}, abs=1e-4)
+
+
+def test_a_large_encoder_gets_a_long_silence_but_a_saved_model_keeps_what_it_learned_with(tiny, tmp_path):
+    shutil.copyfile(tiny.folder() / "generation_config.json", tmp_path / "generation_config.json")
+    (tmp_path / "config.json").write_text('{"model_type": "whisper", "encoder_layers": 32}')
+    (tmp_path / "model.safetensors").write_bytes(b"never loaded")
+    large = find_encoder(str(tmp_path))
+    assert (tiny.silence_seconds, large.silence_seconds) == (0.4, 4)
+    frames = [forward.mel_power(torch.randn(1, RATE), torch.ones(1, 201), it.silence_seconds) for it in (tiny, large)]
+    assert [each.shape[2] for each in frames] == [140, 500]
+
+    earlier = Encoder(large.source, large.revision, large.languages)
+    assert with_its_encoder(zero_shot_model(earlier, ["en", "fr"]), None).encoder == earlier
 
 
 def simulated(seed, guess, states):

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from baseline.features.encoder import SHORT_SILENCE_SECONDS
 from baseline.features.forward import encode, mel_power, speech_shares, stretched
 from training.adapter import simulation
 
@@ -32,7 +33,8 @@ class Batch(NamedTuple):
 def draw(original: Any, mel_filters: Tensor, speech: Tensor, size: int) -> Batch:
     voiced, stretch = simulation.excerpts(speech, size, random.choice(CHUNK_SAMPLES)), random.choice(STRETCHES)
     whispered = simulation.recorded(simulation.whispered(voiced))
-    aloud, unvoiced = (stretched(mel_power(chunks, mel_filters), stretch) for chunks in (voiced, whispered))
+    powers = (mel_power(chunks, mel_filters, SHORT_SILENCE_SECONDS) for chunks in (voiced, whispered))
+    aloud, unvoiced = (stretched(power, stretch) for power in powers)
     return Batch(unvoiced, _states(original, aloud), speech_shares(aloud))
 
 
