@@ -9,7 +9,7 @@ from scipy.io import wavfile
 from baseline.errors import BaselineError
 from baseline.examples import Chunks, Examples
 from baseline.features import forward, whisper
-from baseline.features.encoder import Encoder
+from baseline.features.encoder import Encoder, find_encoder
 from baseline.models import Job, whisper_head, zero_shot
 from baseline.plan import Cell
 from baseline.predict import with_its_encoder, zero_shot_model
