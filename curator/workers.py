@@ -40,7 +40,7 @@ def local_pool(processes: int | None = None, *, fork: bool = True) -> Iterator[E
     forking = fork and multiprocessing.get_start_method() == "fork"
     context = multiprocessing.get_context() if forking else _FreshContext()
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(min(processes or core_count(), MAX_PROCESSES), context, _follow_parent)
+    executor = ProcessPoolExecutor(min(processes or core_count(), MAX_PROCESSES), context, _prepare_worker)
     try:
         yield executor
     except BaseException:
@@ -86,6 +86,15 @@ class _FreshProcess(SpawnProcess):
 
 class _FreshContext(SpawnContext):
     Process = _FreshProcess
+
+
+def _prepare_worker() -> None:
+    """Keep to one core: NumPy's own threads spin after each small product, and take time from the other workers."""
+    from threadpoolctl import threadpool_limits
+
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for a NumPy that is not loaded yet
+    threadpool_limits(1, "blas")
+    _follow_parent()
 
 
 def _follow_parent() -> None:

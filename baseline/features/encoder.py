@@ -7,8 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from baseline.cache import digest, source_digest
+from baseline.chunks import MAX_SECONDS
 from baseline.errors import BaselineError
 from baseline.examples import Floats
 from baseline.features.extractor import Extractor
@@ -36,7 +40,7 @@ class Encoder:
     revision: str  # the hub's commit, or the hash of the folder's weights
     languages: tuple[str, ...]
     adapter: str | None = None  # one of `ADAPTERS`: a small change to the weights that suits them to whisper
-    silence_seconds: float = SHORT_SILENCE_SECONDS  # added to each chunk
+    silence_seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS)] = SHORT_SILENCE_SECONDS  # added to each chunk
 
     @property
     def stretches(self) -> tuple[float, ...]:

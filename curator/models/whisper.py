@@ -19,6 +19,8 @@ from curator.rules.spans import RATE
 WINDOW = 30 * RATE  # the most that the model hears at once, and the only length that it was trained on
 MAX_TOKENS = 224  # the most that it writes for one window
 LEVEL = 0.05  # it was trained on ordinary speech, and whisper can be far quieter
+# By the model's mel bands. After a short silence, whisper-large-v3-turbo calls nearly everything English.
+SILENCE_TO_IDENTIFY = {80: RATE // 2, 128: 4 * RATE}
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class Whisper:
 
     def identify(self, sound: Floats) -> dict[str, float]:
         """Return the probability of each language, by Whisper's own codes, the likeliest first."""
-        (shares,) = self._network.detect_language(self.encode([sound], min(WINDOW, len(sound) + RATE // 2)))
+        silence = SILENCE_TO_IDENTIFY[self._network.n_mels]
+        (shares,) = self._network.detect_language(self.encode([sound], min(WINDOW, len(sound) + silence)))
         return {token[2:-2]: share for token, share in shares}
 
     def decode(

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
+from threadpoolctl import threadpool_limits
+
 from curator.errors import CuratorError
 from curator.files import replacing, sha256_of
 from curator.reporting import Failure, Reporter
@@ -57,7 +59,7 @@ def _in_parallel(tasks: Iterable[Task], captions: bool) -> Iterator[tuple[Task, 
     """Keep their order, and only a few ahead, since each holds a temporary file."""
     threads = core_count()
     captioner = find_captioner(threads) if captions else None
-    with thread_pool(threads) as pool:
+    with threadpool_limits(1, "blas"), thread_pool(threads) as pool:
         submitted = ((task, pool.submit(_prepare, task, captioner)) for task in tasks)
         for task, future in prefetched(submitted, 2 * threads):
             yield task, future.result()
