@@ -52,7 +52,8 @@ def write_clips(folder: Path, hours: float, seed: int) -> list[Path]:
     truth = json.loads((corpus / "truth.json").read_text("utf-8"))
     with (corpus / "clips.csv").open(encoding="utf-8") as table:
         sources = list(csv.DictReader(table))
-    count = round(hours * 3600 / np.mean([clip["spans"][-1][1] for clip in truth.values()]))
+    mean_seconds = np.mean([clip["spans"][-1][1] for clip in truth.values()])
+    count = max(round(hours * 3600 / mean_seconds), len(sources))  # a release needs every person
     files = [folder / f"{number}.wav" for number in range(count)]
     with pool() as executor:
         jobs = [
@@ -62,7 +63,7 @@ def write_clips(folder: Path, hours: float, seed: int) -> list[Path]:
                 [start for start, *_ in truth[source["file"]]["spans"]],
                 {number: files[number] for number in range(first, count, len(sources))},
             )
-            for first, source in enumerate(sources[:count])
+            for first, source in enumerate(sources)
         ]
         for job in jobs:
             job.result()
