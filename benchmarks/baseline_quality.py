@@ -23,7 +23,7 @@ from curator.files import sha256_of
 from curator.rules.spans import RATE
 
 HUM_HERTZ, HUM_DECIBELS, HUM_LANGUAGE = 100, -35, "fr"
-ENCODERS, CHUNKS_A_RECORDING = (DEFAULT_ENCODER, "openai/whisper-large-v3-turbo"), 6
+ENCODERS, CHUNKS_A_RECORDING = (DEFAULT_ENCODER, "openai/whisper-large-v3-turbo"), 12
 WHISPERS = ["--model", "whisper", "--model", "whisper-zero-shot", "--seconds", 2, "--folds", 5]
 QUICK = ["--model", "lstm", "--features", "mfcc", "--seconds", 2, "--epochs", 1]
 
