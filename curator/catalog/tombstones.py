@@ -25,9 +25,9 @@ class _Copy(BaseModel):
     fingerprints: dict[str, bytes | None] = {}  # by digest
 
 
-def add_tombstone(db: Connection, key: str, fingerprint: bytes | None = None) -> None:
+def add_tombstone(db: Connection, key: str) -> None:
     """Bar a source's key, a person's key or id, a clip's id or a working copy's hash for good."""
-    add_digests(db, {digest(key): fingerprint})
+    add_digests(db, {digest(key): None})
 
 
 def add_digests(db: Connection, fingerprints: Mapping[str, bytes | None]) -> None:

@@ -170,7 +170,7 @@ def test_two_commands_can_add_at_once(root, tmp_path):
 
 def add_tombstone(root, key, fingerprint=None):
     with ProjectFolder(root).writing() as db:
-        tombstones.add_tombstone(db, key, fingerprint)
+        tombstones.add_digests(db, {tombstones.digest(key): fingerprint})
 
 
 @pytest.mark.parametrize("sign", ["name", "file", "audio", "video"])

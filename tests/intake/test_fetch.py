@@ -310,7 +310,7 @@ def test_a_withdrawn_person_is_not_fetched_by_channel_by_video_or_by_sound(cli, 
     candidate("reupload", audio=sound, seconds=20), candidate("other")
     with ProjectFolder(root).writing() as db:
         tombstones.add_tombstone(db, names.channel_key(by_channel.channel_id))
-        tombstones.add_tombstone(db, names.video_key(by_video.id), fingerprint_wav(sound))
+        tombstones.add_digests(db, {tombstones.digest(names.video_key(by_video.id)): fingerprint_wav(sound)})
     assert cli("fetch", status=1).err.count("has withdrawn") == 3
     assert "withdrawn" in cli("add", by_channel.url, *STATED, status=1).err
     assert (states(root), downloaded(standin)) == ({"other": "pending"}, ["reupload", "other"])
