@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 
 SCHEDULER_TIMEOUT_SECONDS = 10
 MAX_PROCESSES = 61  # Windows refuses a larger pool
+MAX_AHEAD = 128  # enough that one slow item leaves no core idle
 
 
 def core_count() -> int:
@@ -66,12 +67,17 @@ def prefetched(items: Iterable[Item], count: int) -> Iterator[Item]:
     rest = iter(items)
     drawn = deque(islice(rest, count))
 
-    def in_order() -> Iterator[Item]:
+    def in_turn() -> Iterator[Item]:
         while drawn:
             drawn.extend(islice(rest, 1))
             yield drawn.popleft()
 
-    return in_order()
+    return in_turn()
+
+
+def in_order(executor: Executor, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """As `Executor.map`, which holds a future for every item from the start."""
+    return (future.result() for future in prefetched((executor.submit(work, item) for item in items), MAX_AHEAD))
 
 
 class _FreshProcess(SpawnProcess):

@@ -164,7 +164,7 @@ def verify(release: Path, as_json: bool) -> None:
     found = use_case.verify(release, named_folder(), reporter=TerminalReporter())
     faults = [*found.faults, *found.leaks]
     if as_json:
-        facts = {"version": found.record.version, "files": len(found.entries), "ok": found.ok}
+        facts = {"version": found.record.version, "files": len(found.wavs), "ok": found.ok}
         print_json(facts | {"faults": faults, "notices": found.notices})
     else:
         for line in [*faults, *(f"Notice: {notice}" for notice in found.notices)]:
@@ -173,8 +173,8 @@ def verify(release: Path, as_json: bool) -> None:
         hint = RESTORE if found.faults else "Use a later version: `curator export` says how to settle the leak."
         raise CuratorError(f"{release} has {counted(len(faults), 'fault')}.", hint)
     if not as_json:
-        seconds = sum(entry.seconds for entry in found.entries)
-        print_line(f"Release {found.record.version} is sound: {counted(len(found.entries), 'WAV')}, {clock(seconds)}.")
+        seconds = sum(entry.seconds for entry in found.wavs)
+        print_line(f"Release {found.record.version} is sound: {counted(len(found.wavs), 'WAV')}, {clock(seconds)}.")
     place = shlex.quote(str(release))
     next_step(f"`curator baseline {place}` scores it." if found.record.audio else f"`curator rebuild {place} OUT`.")
 

@@ -8,7 +8,8 @@ from curator.files import sha256_of
 from curator.release import layout
 from curator.release.documents import attribution, card, citation, datasheet
 from curator.release.formats import croissant, huggingface, optional
-from curator.release.schema import Contents, Entry, FingerprintRow, TableVersion
+from curator.release.rows import Contents
+from curator.release.schema import Entry, FingerprintRow, Stored, TableVersion
 
 
 def write_contents(
@@ -19,13 +20,13 @@ def write_contents(
     `runner` holds the hashes of the runner's files. Nothing else is hashed unless it was just written,
     so writing a release again can't make a changed or stray file pass.
     """
-    tables = {layout.UTTERANCES: contents.utterances, layout.PURITY: contents.purity}
+    tables: dict[str, Iterable[Stored]] = {layout.UTTERANCES: contents.utterances, layout.PURITY: contents.purity}
     versions = {
         name: TableVersion(sha256=layout.lines_hash(tables[name])) for name in tables if name in contents.record.tables
     }
     contents = replace(contents, record=contents.record.model_copy(update={"tables": versions}))
     layout.write_record(release, contents.record)
-    paths = {entry.path for entry in contents.entries}
+    paths = {wav.path for wav in contents.wavs}
     layout.write_lines(release / layout.FINGERPRINTS, (row for row in fingerprints if row.path in paths))
     for name in versions:
         layout.write_lines(release / name, tables[name])
@@ -34,7 +35,7 @@ def write_contents(
         written += write(release, contents)
     layout.write_lines(release / layout.MANIFEST, contents.entries)
     written += optional.write(release, contents)
-    wavs = {entry.path: entry.sha256 for entry in contents.entries if contents.record.audio}
+    wavs = {wav.path: wav.sha256 for wav in contents.wavs if contents.record.audio}
     layout.write_checksums(release, {**runner, **wavs, **{path: sha256_of(release / path) for path in written}})
     return contents
 

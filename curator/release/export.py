@@ -12,7 +12,8 @@ from curator.project import ProjectFolder
 from curator.release import ledger
 from curator.release.leaks import leaks_among, mark_leaks
 from curator.release.reader import Release
-from curator.release.schema import FORMATS, Contents
+from curator.release.rows import Contents
+from curator.release.schema import FORMATS
 from curator.release.selection.corpus import read_corpus
 from curator.release.selection.draft import Draft, draft_release
 from curator.release.selection.notices import notices
@@ -101,7 +102,7 @@ def _build(project: ProjectFolder, draft: Draft, options: Options, reporter: Rep
 
 
 def _on_utterances(contents: Contents, options: Options) -> str:
-    listed, texts = counted(len(contents.utterances), "utterance"), len(contents.transcribed)
+    listed, texts = counted(len(contents.utterances), "utterance"), contents.transcript_count
     note = f"The release lists {listed}, {texts:,} with a machine-made transcript"
     note += f" by {' and '.join(contents.models)}." if texts else "."
     may_lack = not options.transcripts and texts < len(contents.utterances)
@@ -119,10 +120,10 @@ def _record(project: ProjectFolder, contents: Contents, draft: Draft) -> None:
             message = f"Release {new.version} was exported on {earlier.created_at[:10]} with other contents."
             hint = f"Someone may hold that copy, so choose a new version. If not, run `curator discard {new.version}`."
             raise CuratorError(message, hint)
-        ledger.record_release(db, contents.record, contents.entries)
+        ledger.record_release(db, contents.record, contents.wavs)
         releases.record_settlements(db, draft.plan.settlements)
         now = read_corpus(db)
         clashes = [group for group in now.groups() if len(group.splits) > 1]
-        if leaks_among(now, contents.entries) or clashes:
+        if leaks_among(now, contents.wavs) or clashes:
             message = "People were merged or linked during the export, so it would have put one voice in two splits."
             raise CuratorError(message, "Nothing was released. Run this again.")

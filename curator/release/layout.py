@@ -5,14 +5,16 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
 from curator.errors import CuratorError
 from curator.files import replacing
-from curator.release.schema import FORMAT, TABLE_FORMAT, Contents, Entry, PurityRow, Record, Stored, UtteranceRow
+from curator.release.rows import Contents, WavSummary, summary_of
+from curator.release.schema import FORMAT, TABLE_FORMAT, Entry, PurityRow, Record, Stored, UtteranceRow
 from curator.settings import FILE_NAME
 
 MANIFEST = "manifest.jsonl"
@@ -29,6 +31,25 @@ LITTER = re.compile(r"__pycache__|\.DS_Store|\._.*|Thumbs\.db")
 RESTORE = "Get the release again from whoever made it."
 
 Model = TypeVar("Model", bound=Stored)
+OfClip = TypeVar("OfClip", Entry, WavSummary)
+
+
+@dataclass(frozen=True)
+class Lines(Generic[Model]):
+    """A file of JSON lines. Each pass reads it again, one line at a time."""
+
+    path: Path
+    model: type[Model]
+
+    def __iter__(self) -> Iterator[Model]:
+        return (_parsed(self.model, line, f"{self.path}, line {number},") for number, line in self._numbered())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self._numbered())
+
+    def _numbered(self) -> Iterator[tuple[int, bytes]]:
+        with _readable(self.path).open("rb") as stream:
+            yield from ((number, line) for number, line in enumerate(stream, 1) if line.strip())
 
 
 def releases_in(folder: Path) -> list[Path]:
@@ -49,7 +70,7 @@ def read_record(release: Path) -> Record:
     if not (release / RECORD).is_file():
         hint = "Name a release's folder, such as releases/1.0."
         raise CuratorError(f"{release} has no {RECORD}: it is not a release, or that file is missing.", hint)
-    data = _bytes(release / RECORD)
+    data = _readable(release / RECORD).read_bytes()
     if (found := _parsed(_Versioned, data, str(release / RECORD)).format) > FORMAT:
         raise CuratorError(f"{release} is in format {found}, from a newer version.", "Upgrade asmr-curator.")
     record = _parsed(Record, data, str(release / RECORD))
@@ -61,9 +82,10 @@ def read_record(release: Path) -> Record:
 
 
 def read_contents(release: Path) -> Contents:
+    """Read it all now, so that its files can be written over."""
     record = read_record(release)
-    utterances = read_lines(release / UTTERANCES, UtteranceRow) if UTTERANCES in record.tables else []
-    purity = read_lines(release / PURITY, PurityRow) if PURITY in record.tables else []
+    utterances = [*Lines(release / UTTERANCES, UtteranceRow)] if UTTERANCES in record.tables else []
+    purity = [*Lines(release / PURITY, PurityRow)] if PURITY in record.tables else []
     return Contents(record, read_manifest(release), utterances, purity)
 
 
@@ -72,22 +94,21 @@ def write_record(release: Path, record: Record) -> None:
 
 
 def read_manifest(release: Path) -> list[Entry]:
-    return read_lines(release / MANIFEST, Entry)
+    return [*Lines(release / MANIFEST, Entry)]
 
 
-def read_lines(path: Path, model: type[Model]) -> list[Model]:
-    lines = enumerate(_bytes(path).splitlines(), 1)
-    return [_parsed(model, line, f"{path}, line {number},") for number, line in lines if line.strip()]
+def read_wavs(release: Path) -> list[WavSummary]:
+    return [*map(summary_of, Lines(release / MANIFEST, Entry))]
 
 
-def by_clip(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    clips: dict[str, list[Entry]] = {}
+def by_clip(entries: Iterable[OfClip]) -> dict[str, list[OfClip]]:
+    clips: dict[str, list[OfClip]] = {}
     for entry in entries:
         clips.setdefault(entry.clip, []).append(entry)
     return clips
 
 
-def _as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> Iterator[bytes]:
+def as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> Iterator[bytes]:
     """Spell JSON in ASCII, so that it reads the same in any locale and no title holds a line break."""
     return (json.dumps(row.model_dump() if isinstance(row, Stored) else row).encode() + b"\n" for row in rows)
 
@@ -95,7 +116,7 @@ def _as_lines(rows: Iterable[Stored | Mapping[str, object]]) -> Iterator[bytes]:
 def write_lines(path: Path, rows: Iterable[Stored | Mapping[str, object]]) -> None:
     path.parent.mkdir(exist_ok=True)
     with replacing(path) as scratch, scratch.open("wb") as stream:
-        stream.writelines(_as_lines(rows))
+        stream.writelines(as_lines(rows))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -120,7 +141,7 @@ def files_in(release: Path, folder: str = "") -> Iterator[str]:
 
 def read_checksums(release: Path) -> dict[str, str]:
     checksums = {}
-    for number, line in enumerate(_bytes(release / CHECKSUMS).decode(errors="replace").splitlines(), 1):
+    for number, line in enumerate(_readable(release / CHECKSUMS).read_text("utf-8", "replace").splitlines(), 1):
         if not (match := re.fullmatch(r"([0-9a-f]{64}) [ *](.+)", line)):
             raise CuratorError(f"{CHECKSUMS}, line {number}, is not a hash and a file name.", RESTORE)
         checksums[match[2]] = match[1]
@@ -134,7 +155,7 @@ def write_checksums(release: Path, checksums: Mapping[str, str]) -> None:
 def lines_hash(rows: Iterable[Stored]) -> str:
     """Return the hash of the file that `write_lines` makes of these rows."""
     digest = hashlib.sha256()
-    for line in _as_lines(rows):
+    for line in as_lines(rows):
         digest.update(line)
     return digest.hexdigest()
 
@@ -143,12 +164,12 @@ class _Versioned(Stored):
     format: int
 
 
-def _bytes(path: Path) -> bytes:
+def _readable(path: Path) -> Path:
     if not path.is_file():
         raise CuratorError(f"{path.name} is missing from {path.parent}.", RESTORE)
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise CuratorError(f"{path} is over the limit of {MAX_MEGABYTES} MB.", RESTORE)
-    return path.read_bytes()
+    return path
 
 
 def _parsed(model: type[Model], data: bytes, place: str) -> Model:

@@ -9,7 +9,8 @@ from curator.catalog import Transaction, releases
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.release import layout, leak_cache, scores
-from curator.release.schema import Entry, Record
+from curator.release.rows import WavSummary
+from curator.release.schema import Record
 from curator.release.selection.corpus import Corpus, read_corpus
 from curator.release.splits.groups import Group, by_member
 
@@ -25,7 +26,7 @@ def mark_leaks(project: ProjectFolder) -> dict[str, list[str]]:
             with suppress(CuratorError):  # `verify` fails a damaged release in any case
                 record = layout.read_record(folder)
                 if record.version not in leaks and record.project == project.id:  # the catalog is an older backup
-                    leaks[record.version] = leaks_among(read_corpus(db), layout.read_manifest(folder))
+                    leaks[record.version] = leaks_among(read_corpus(db), layout.read_wavs(folder))
                 if record.version in leaks:
                     scores.write_marks(folder, record, leaks[record.version])
                     remembered[leak_cache.key_of(record)] = leaks[record.version]
@@ -42,14 +43,14 @@ def find_leaks(db: Transaction) -> dict[str, list[str]]:
     return {version: _leaks(groups, each) for version, each in places.items()}
 
 
-def leaks_known_to(root: Path, record: Record, entries: Sequence[Entry]) -> list[str] | None:
+def leaks_known_to(root: Path, record: Record, entries: Sequence[WavSummary]) -> list[str] | None:
     """Ask the project in this folder, or return None if the release is not one that it knows."""
     project = ProjectFolder(root)
     with project.reading() as db:
         return leaks_among(read_corpus(db), entries) if project.id == record.project else None
 
 
-def leaks_among(corpus: Corpus, entries: Sequence[Entry]) -> list[str]:
+def leaks_among(corpus: Corpus, entries: Sequence[WavSummary]) -> list[str]:
     """Describe each voice that these rows of a manifest put in more than one split."""
     owners = {clip.id: clip.person_id for clip in corpus.clips.values()}
     places = {(owners.get(entry.clip) or entry.person, entry.split) for entry in entries}

@@ -9,7 +9,8 @@ from curator.catalog.releases import Labels, RecordedRelease, ReleasedClip
 from curator.errors import CuratorError
 from curator.project import ProjectFolder
 from curator.release import layout
-from curator.release.schema import Entry, Record
+from curator.release.rows import WavSummary
+from curator.release.schema import Record
 from curator.reporting import SILENT, Reporter
 
 LOCK = "export or withdrawal"
@@ -24,7 +25,7 @@ def as_recorded(record: Record) -> RecordedRelease:
     return RecordedRelease(record.version, record.created_at, record.manifest_sha256, utterances)
 
 
-def record_release(db: Transaction, record: Record, entries: Sequence[Entry]) -> None:
+def record_release(db: Transaction, record: Record, entries: Sequence[WavSummary]) -> None:
     placed = []
     for clip, parts in layout.by_clip(entries).items():
         first, samples, hashes = parts[0], sum(part.samples for part in parts), [part.sha256 for part in parts]
@@ -60,7 +61,7 @@ def recover(project: ProjectFolder, reporter: Reporter = SILENT) -> list[str]:
     for folder in layout.releases_in(project.releases):
         # A catalog from an older backup lacks a release, and its clips and people may come back at any later time.
         try:
-            record, entries = layout.read_record(folder), layout.read_manifest(folder)
+            record, entries = layout.read_record(folder), layout.read_wavs(folder)
         except CuratorError:
             if folder.name in recorded:
                 continue

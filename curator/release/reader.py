@@ -63,7 +63,7 @@ class Release:
 
     def _rows(self) -> Iterator[UtteranceRow]:
         if layout.UTTERANCES in layout.read_record(self.path).tables:
-            yield from layout.read_lines(self.path / layout.UTTERANCES, UtteranceRow)
+            yield from layout.Lines(self.path / layout.UTTERANCES, UtteranceRow)
         else:
             from curator.release.utterances import from_whisper_spans
 

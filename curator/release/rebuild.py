@@ -62,14 +62,14 @@ def rebuild(
     found = verify(release, folder, audio=False)
     if found.faults:
         raise CuratorError("\n".join([f"{release} is damaged:", *found.faults]), layout.RESTORE)
-    fingerprints = layout.read_lines(release / layout.FINGERPRINTS, FingerprintRow)
+    fingerprints = [*layout.Lines(release / layout.FINGERPRINTS, FingerprintRow)]
     out, sources = out.resolve(), sources_for(release, folder, places, cookies)
     staging = _staging(release, out, found.record)
-    clips = list(layout.by_clip(found.entries).values())
+    clips = list(layout.by_clip(layout.read_manifest(release)).values())
     with sources:
         made = _Maker(staging, sources, {row.path: row.base64 for row in fingerprints}).make(clips)
         results = [result for each in reporter.track(made, "Rebuilding", len(clips)) for result in each]
-    order = {entry.path: place for place, entry in enumerate(found.entries)}
+    order = {entry.path: place for place, entry in enumerate(found.wavs)}
     results.sort(key=lambda result: order[result.entry.path])
     if any(result.usable for result in results):
         _finish(release, staging, results, fingerprints)

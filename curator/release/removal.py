@@ -18,7 +18,7 @@ def remove_clips(release: Path, clips: Collection[str]) -> None:
                 path.unlink()
     optional.clear(release)  # these hold audio and text too, and go even if the rest is too damaged to read
     before = layout.read_contents(release)
-    fingerprints, runner = layout.read_lines(release / layout.FINGERPRINTS, FingerprintRow), runner_hashes(release)
+    fingerprints, runner = [*layout.Lines(release / layout.FINGERPRINTS, FingerprintRow)], runner_hashes(release)
     after = reduced_to(before, [entry for entry in before.entries if entry.clip not in clips])
     record = after.record
     if fresh := sorted(set(clips) - {clip for each in record.withdrawals for clip in each.clips}):

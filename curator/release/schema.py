@@ -1,7 +1,5 @@
 """The schema of a release's JSON files, in format 1."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -234,28 +232,3 @@ class Record(Stored):
     history: History
     publication: Publication = Field(default_factory=Publication)
     tables: dict[str, TableVersion] = {}  # by file name; releases from asmr-curator 0.1 have none
-
-
-@dataclass(frozen=True)
-class Contents:
-    """All that a release's documents and formats are made from."""
-
-    record: Record
-    entries: Sequence[Entry]
-    utterances: Sequence[UtteranceRow]
-    purity: Sequence[PurityRow]
-
-    def entries_in(self, split: str) -> list[Entry]:
-        return [entry for entry in self.entries if entry.split == split]
-
-    def utterances_in(self, split: str) -> list[UtteranceRow]:
-        return [row for row in self.utterances if row.split == split]
-
-    @property
-    def transcribed(self) -> list[UtteranceRow]:
-        return [row for row in self.utterances if row.text is not None]
-
-    @property
-    def models(self) -> list[str]:
-        """Those that wrote the transcripts."""
-        return sorted({row.model for row in self.utterances if row.model})

@@ -1,7 +1,7 @@
 """Check a release against its own checksums, manifest and rules, and against the leaks found since its export."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -12,12 +12,13 @@ from curator.errors import CuratorError
 from curator.files import sha256_of
 from curator.release import layout, leak_cache, scores
 from curator.release.layout import CHECKSUMS, MANIFEST, RECORD, UTTERANCES
-from curator.release.schema import SPLITS, Entry, Record, UtteranceRow
+from curator.release.rows import WavSummary
+from curator.release.schema import SPLITS, Record, UtteranceRow
 from curator.reporting import SILENT, Reporter
 from curator.rules.licenses import may_ship
 from curator.rules.spans import RATE
 from curator.text import counted
-from curator.workers import thread_pool
+from curator.workers import in_order, thread_pool
 
 WAV_HEADER_BYTES = 44
 LONGEST_UTTERANCE = 30 * RATE
@@ -26,7 +27,7 @@ LONGEST_UTTERANCE = 30 * RATE
 @dataclass
 class Findings:
     record: Record
-    entries: list[Entry]
+    wavs: list[WavSummary]
     faults: list[str] = field(default_factory=list)
     leaks: list[str] = field(default_factory=list)  # found since its export
     notices: list[str] = field(default_factory=list)
@@ -52,7 +53,7 @@ def verify(release: Path, folder: Path | None = None, audio: bool = True, report
 def renew_marks(release: Path, folder: Path | None = None) -> None:
     """Mark a release with the leaks that its project knows of now, even if its scores/ folder was deleted."""
     with suppress(CuratorError, OSError):  # whoever reads the release next says what is wrong with it
-        found = Findings(layout.read_record(release), layout.read_manifest(release))
+        found = Findings(layout.read_record(release), layout.read_wavs(release))
         if leaks := _ask_projects(release, folder, found):
             scores.write_marks(release, found.record, leaks)
 
@@ -68,7 +69,7 @@ def _ask_project(root: Path, found: Findings) -> list[str] | None:
     from curator.release.leaks import leaks_known_to
 
     try:
-        return leaks_known_to(root, found.record, found.entries)
+        return leaks_known_to(root, found.record, found.wavs)
     except (CuratorError, OSError) as error:
         found.notices.append(f"The project in {root} could not be asked about leaks: {error}")
         return None
@@ -76,7 +77,7 @@ def _ask_project(root: Path, found: Findings) -> list[str] | None:
 
 def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) -> Findings:
     """Check the folder by itself; without `audio`, all but its WAVs, which is enough to rebuild them."""
-    record, entries = layout.read_record(release), layout.read_manifest(release)
+    record, entries = layout.read_record(release), layout.read_wavs(release)
     skipped = set() if audio else {entry.path for entry in entries}
     checksums = {path: sha256 for path, sha256 in layout.read_checksums(release).items() if path not in skipped}
     present = set(layout.files_in(release)) - skipped
@@ -92,12 +93,12 @@ def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) 
     found.faults += filter(None, map(fault_in, sorted(present - strays - wavs.keys())))
     paths = sorted((present - strays) & wavs.keys())
     with thread_pool() as threads:
-        found.faults += filter(None, reporter.track(threads.map(fault_in, paths), "Verifying", len(paths)))
+        found.faults += filter(None, reporter.track(in_order(threads, fault_in, paths), "Verifying", len(paths)))
     recorded = {MANIFEST: record.manifest_sha256} | {name: table.sha256 for name, table in record.tables.items()}
     for name in (name for name, sha256 in recorded.items() if checksums.get(name) != sha256):
         found.faults.append(f"{name} is not the one that {RECORD} records.")
     if UTTERANCES in record.tables and not found.faults:
-        found.faults += _utterance_faults(layout.read_lines(release / UTTERANCES, UtteranceRow), entries)
+        found.faults += _utterance_faults(layout.Lines(release / UTTERANCES, UtteranceRow), entries)
     found.faults += [*_license_faults(entries, record), *_repeats(entries), *_crossings(entries)]
     gaps = [f"{language} has no audio in {split}." for language, split in _gaps(entries)]
     (found.notices if record.withdrawals or record.rebuilt else found.faults).extend(gaps)
@@ -105,7 +106,7 @@ def check_files(release: Path, audio: bool = True, reporter: Reporter = SILENT) 
     return found
 
 
-def _file_fault(file: Path, path: str, expected: str, entry: Entry | None) -> str | None:
+def _file_fault(file: Path, path: str, expected: str, entry: WavSummary | None) -> str | None:
     if not file.is_file():
         return f"{path} is not a plain file."
     try:
@@ -126,7 +127,7 @@ def _file_fault(file: Path, path: str, expected: str, entry: Entry | None) -> st
     return None
 
 
-def _utterance_faults(rows: Sequence[UtteranceRow], entries: Sequence[Entry]) -> Iterator[str]:
+def _utterance_faults(rows: Iterable[UtteranceRow], entries: Sequence[WavSummary]) -> Iterator[str]:
     wavs = {entry.path: entry for entry in entries}
     for row in rows:
         start, end = row.span
@@ -136,19 +137,19 @@ def _utterance_faults(rows: Sequence[UtteranceRow], entries: Sequence[Entry]) ->
             yield f"Utterance {row.id} is not labelled as its WAV is."
 
 
-def _license_faults(entries: Sequence[Entry], record: Record) -> Iterator[str]:
+def _license_faults(entries: Sequence[WavSummary], record: Record) -> Iterator[str]:
     for entry in entries:
         if not may_ship(entry.license, record.extra_licenses):
             yield f"{entry.path} is under `{entry.license}`, which may not ship."
 
 
-def _repeats(entries: Sequence[Entry]) -> Iterator[str]:
+def _repeats(entries: Sequence[WavSummary]) -> Iterator[str]:
     for first, second in pairwise(sorted(entries, key=lambda entry: (entry.clip, entry.start))):
         if first.clip == second.clip and first.span[1] > second.span[0]:
             yield f"{first.path} and {second.path} hold the same stretch of one clip."
 
 
-def _crossings(entries: Sequence[Entry]) -> Iterator[str]:
+def _crossings(entries: Sequence[WavSummary]) -> Iterator[str]:
     kinds: Mapping[str, str] = {
         "person": "The person",
         "group": "The group of linked people",
@@ -168,7 +169,7 @@ def _crossings(entries: Sequence[Entry]) -> Iterator[str]:
             yield f"{entry.path} is not in the folder of its split, {entry.split}."
 
 
-def _gaps(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+def _gaps(entries: Sequence[WavSummary]) -> list[tuple[str, str]]:
     filled = {(entry.language, entry.split) for entry in entries}
     return sorted({(language, split) for language, _ in filled for split in SPLITS} - filled)
 

@@ -2,7 +2,7 @@
 
 import base64
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from importlib.metadata import version as installed_version
@@ -18,9 +18,9 @@ from curator.project import ProjectFolder
 from curator.release import layout, pieces
 from curator.release.contents import write_contents
 from curator.release.documents.history import gather_history
+from curator.release.rows import Contents, WavSummary
 from curator.release.schema import (
     SPLITS,
-    Contents,
     Entry,
     FingerprintRow,
     Publication,
@@ -33,7 +33,7 @@ from curator.release.selection.plan import Placed
 from curator.release.utterances import rows_for
 from curator.reporting import Reporter
 from curator.screening.utterances import utterances
-from curator.workers import thread_pool
+from curator.workers import in_order, thread_pool
 
 # Found by its place, not imported: a user's own baseline.py may hide the package.
 RUNNER_SOURCE = Path(__file__).resolve().parents[1].with_name(layout.RUNNER)
@@ -62,12 +62,21 @@ def write_release(project: ProjectFolder, draft: Draft, options: Options, folder
         (folder / split).mkdir(parents=True)
     with thread_pool() as threads:
         placed = draft.plan.placed
-        clips = list(reporter.track(threads.map(write_clip, placed), "Writing", len(placed)))
+        _write_rows(folder, reporter.track(in_order(threads, write_clip, placed), "Writing", len(placed)))
         for split in () if options.audio else SPLITS:
             (folder / split).rmdir()
-        entries, rows = [entry for each, _ in clips for entry in each], [row for _, each in clips for row in each]
-        contents = Contents(_record(project, draft, options, entries), entries, rows, draft.purity)
-        return write_contents(folder, contents, _fingerprints(project, draft, entries, threads), _copy_runner(folder))
+        entries, wavs = layout.Lines(folder / layout.MANIFEST, Entry), layout.read_wavs(folder)
+        record = _record(project, draft, options, wavs, sha256_of(entries.path))
+        contents = Contents(record, entries, layout.Lines(folder / layout.UTTERANCES, UtteranceRow), draft.purity)
+        return write_contents(folder, contents, _fingerprints(project, draft, wavs, threads), _copy_runner(folder))
+
+
+def _write_rows(folder: Path, clips: Iterable[tuple[list[Entry], list[UtteranceRow]]]) -> None:
+    """Put each clip's rows on disk as they come, since together they grow with the audio."""
+    with (folder / layout.MANIFEST).open("wb") as manifest, (folder / layout.UTTERANCES).open("wb") as listed:
+        for entries, rows in clips:
+            manifest.writelines(layout.as_lines(entries))
+            listed.writelines(layout.as_lines(rows))
 
 
 def _transcribe(project: ProjectFolder, draft: Draft, reporter: Reporter) -> None:
@@ -81,11 +90,11 @@ def _transcribe(project: ProjectFolder, draft: Draft, reporter: Reporter) -> Non
 
 
 def _fingerprints(
-    project: ProjectFolder, draft: Draft, entries: Sequence[Entry], threads: Executor
+    project: ProjectFolder, draft: Draft, entries: Sequence[WavSummary], threads: Executor
 ) -> Iterator[FingerprintRow]:
     """Yield them one by one, since together they grow with the audio. A whole clip's is known from screening."""
 
-    def fingerprint(entry: Entry) -> FingerprintRow:
+    def fingerprint(entry: WavSummary) -> FingerprintRow:
         packed = None
         if entry.span == (0, draft.corpus.clips[entry.clip].samples):
             with project.reading() as db:
@@ -93,7 +102,7 @@ def _fingerprints(
         packed = packed or fingerprint_wav(project.store.path(entry.clip), *entry.span)
         return FingerprintRow(path=entry.path, base64=base64.b64encode(packed).decode())
 
-    yield from threads.map(fingerprint, entries)
+    yield from in_order(threads, fingerprint, entries)
 
 
 def _copy_runner(folder: Path) -> dict[str, str]:
@@ -108,7 +117,9 @@ def _copy_runner(folder: Path) -> dict[str, str]:
     return hashes
 
 
-def _record(project: ProjectFolder, draft: Draft, options: Options, entries: Sequence[Entry]) -> Record:
+def _record(
+    project: ProjectFolder, draft: Draft, options: Options, wavs: Sequence[WavSummary], manifest_sha256: str
+) -> Record:
     settings = project.settings.release
     shares = {split: getattr(settings.shares, split) for split in SPLITS}
     return Record(
@@ -123,8 +134,8 @@ def _record(project: ProjectFolder, draft: Draft, options: Options, entries: Seq
         seed=settings.seed,
         max_minutes_a_person=settings.max_minutes_a_person,
         extra_licenses=list(settings.extra_licenses),
-        manifest_sha256=layout.lines_hash(entries),
-        history=gather_history(project, options.version, draft, entries),
+        manifest_sha256=manifest_sha256,
+        history=gather_history(project, options.version, draft, wavs),
         publication=Publication.model_validate(settings.model_dump()),
         tables=dict.fromkeys([layout.UTTERANCES, layout.PURITY], TableVersion(sha256=layout.lines_hash([]))),
     )

@@ -72,7 +72,7 @@ class _Search:
         release, person_ids = record.parent, self.catalog.person_ids
         if not (release / layout.MANIFEST).exists():
             return
-        entries = layout.read_manifest(release)
+        entries = layout.read_wavs(release)
         theirs = {entry.clip for entry in entries if entry.person in person_ids or self.is_their_clip(entry.clip)}
         stated = layout.read_record(release)
         self._unpacked[release] = key_of(stated)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from curator.release import layout
 from curator.release.documents import markdown
-from curator.release.schema import Contents, Entry
+from curator.release.rows import Contents, Credit, WavSummary
 from curator.rules.licenses import PERMISSION
 from curator.tables import write_csv
 from curator.text import sanitize
@@ -19,28 +19,28 @@ UNSTATED = "not on record"
 
 def write(release: Path, contents: Contents) -> list[str]:
     plain, shown = [], []
-    for clip, parts in sorted(layout.by_clip(contents.entries).items()):
-        first = parts[0]
-        credit = clip, first.title or first.name, first.creator or UNSTATED
-        rest = _changes(parts), first.evidence and first.evidence.checked
-        plain.append([*credit, first.url, first.license, first.license_url, *rest])
-        shown.append([*credit, markdown.link(first.url), _license(first), markdown.link(first.license_url), *rest])
+    for clip, parts in sorted(layout.by_clip(contents.wavs).items()):
+        credit = contents.credits[clip]
+        work = clip, credit.title, credit.creator or UNSTATED
+        rest = _changes(credit, parts), credit.evidence and credit.evidence.checked
+        plain.append([*work, credit.url, credit.license, credit.license_url, *rest])
+        shown.append([*work, markdown.link(credit.url), _license(credit), markdown.link(credit.license_url), *rest])
     layout.write_text(release / FILES[0], markdown.render("ATTRIBUTION.md", record=contents.record, credits=shown))
     write_csv(release / FILES[1], COLUMNS, ([cell and sanitize(cell) for cell in row] for row in plain), bom=True)
     return list(FILES)
 
 
-def _license(entry: Entry) -> str:
-    if entry.license == PERMISSION:
+def _license(credit: Credit) -> str:
+    if credit.license == PERMISSION:
         return "Used with the creator's permission"
-    unversioned = entry.license.startswith("CC-BY") and not entry.license_url
-    return entry.license + (" (no version is on record)" if unversioned else "")
+    unversioned = credit.license.startswith("CC-BY") and not credit.license_url
+    return credit.license + (" (no version is on record)" if unversioned else "")
 
 
-def _changes(parts: Sequence[Entry]) -> str:
+def _changes(credit: Credit, parts: Sequence[WavSummary]) -> str:
     changes = ["audio only", "converted to 16 kHz mono 16-bit WAV"]
-    if isinstance(gain := parts[0].recipe.get("gain"), float) and 0 < gain < 1:
-        changes.append(f"turned down {-20 * math.log10(gain):.1f} dB")
+    if isinstance(credit.gain, float) and 0 < credit.gain < 1:
+        changes.append(f"turned down {-20 * math.log10(credit.gain):.1f} dB")
     kept = ", ".join(f"{part.start:.1f} to {part.start + part.seconds:.1f} s" for part in parts)
     if len(parts) > MOST_SPANS_LISTED:
         kept = f"{len(parts):,} stretches, which {layout.MANIFEST} lists"

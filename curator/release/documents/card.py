@@ -8,15 +8,16 @@ from curator.release.documents import markdown
 from curator.release.documents.citation import citation, stated
 from curator.release.formats.datasets import patterns
 from curator.release.formats.huggingface import HUB_SPLITS
-from curator.release.schema import SPLITS, Contents
+from curator.release.rows import Contents
+from curator.release.schema import SPLITS
 
 FILE = "README.md"
 HUB_LICENSES = {"CC0-1.0", "CC-BY-2.0", "CC-BY-2.5", "CC-BY-3.0", "CC-BY-4.0", "CC-BY-SA-3.0", "CC-BY-SA-4.0"}
 
 
 def write(release: Path, contents: Contents) -> list[str]:
-    record, entries = contents.record, contents.entries
-    wavs: dict[str, str] = {split: f"{split}/*" for split in SPLITS if record.audio and contents.entries_in(split)}
+    record, entries = contents.record, contents.wavs
+    wavs: dict[str, str] = {split: f"{split}/*" for split in SPLITS if record.audio and contents.wavs_in(split)}
     configs = [_config(name, files) for name, files in (("default", wavs), ("utterances", patterns(contents))) if files]
     front: dict[str, object] = {
         "pretty_name": f"{record.name} {record.version}",

@@ -10,7 +10,8 @@ from jinja2 import Template
 
 from curator.release import layout
 from curator.release.documents.markdown import TEMPLATES
-from curator.release.schema import SPLITS, Entry
+from curator.release.rows import WavSummary
+from curator.release.schema import SPLITS
 
 FILE = "datasheet.svg"
 WIDTH = 370  # of one panel
@@ -18,14 +19,14 @@ SPLIT_COLOURS = ("#0072b2", "#e69f00", "#009e73")  # Okabe and Ito's, told apart
 SPEAKER_COLOURS = ("#555555", "#aaaaaa")
 
 
-def seconds_by_person(entries: Iterable[Entry]) -> dict[str, float]:
+def seconds_by_person(entries: Iterable[WavSummary]) -> dict[str, float]:
     seconds: dict[str, float] = defaultdict(float)
     for entry in entries:
         seconds[entry.person] += entry.seconds
     return seconds
 
 
-def draw(release: Path, languages: Mapping[str, Sequence[Entry]]) -> str:
+def draw(release: Path, languages: Mapping[str, Sequence[WavSummary]]) -> str:
     """Fill in an SVG template: loading a plotting library would take a third of a small export's time."""
     minutes = max((sum(entry.seconds for entry in entries) for entries in languages.values()), default=0) / 60 or 1
     decade = 10 ** math.floor(math.log10(minutes / 6))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from curator.release import layout
 from curator.release.documents import markdown
-from curator.release.schema import Author, Contents, Record
+from curator.release.rows import Contents
+from curator.release.schema import Author, Record
 
 FILE = "CITATION.cff"
 EMAIL = re.compile(r"[^\s<>()]+@[^\s<>()]+\.\w{2,}")

@@ -9,9 +9,9 @@ from curator.catalog.releases import Labels
 from curator.catalog.states import Chains
 from curator.project import ProjectFolder
 from curator.release import layout
+from curator.release.rows import WavSummary
 from curator.release.schema import (
     AgreementRow,
-    Entry,
     History,
     ListeningTotals,
     Omission,
@@ -32,7 +32,7 @@ from curator.rules.verdicts import Decision, latest
 UNACCEPTED = {State.PENDING: "awaiting two verdicts", State.DISPUTED: "disputed", State.HELD: "held"}
 
 
-def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: Sequence[Entry]) -> History:
+def gather_history(project: ProjectFolder, version: str, draft: Draft, entries: Sequence[WavSummary]) -> History:
     with project.reading() as db:
         steps, changes = _steps(db, draft), _changes(db, version, entries)
     decisions = Counter(auditor for chains in draft.decided.values() for auditor in latest(chains))
@@ -106,7 +106,7 @@ def _omissions(plan: Plan) -> list[Omission]:
     ]
 
 
-def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> VersionChanges | None:
+def _changes(db: Transaction, version: str, entries: Sequence[WavSummary]) -> VersionChanges | None:
     versions = list(releases.recorded_releases(db))
     earlier = versions[: versions.index(version)] if version in versions else versions
     if not earlier:
@@ -125,7 +125,7 @@ def _changes(db: Transaction, version: str, entries: Sequence[Entry]) -> Version
     )
 
 
-def _relabellings(before: Labels, now: Entry) -> Iterator[Relabelling]:
+def _relabellings(before: Labels, now: WavSummary) -> Iterator[Relabelling]:
     if before.language != now.language:
         yield Relabelling(clip=now.clip, label="language", before=before.language, after=now.language)
     if before.person_id != now.person:

@@ -5,12 +5,13 @@ from pathlib import Path
 import audformat
 import pandas as pd
 
-from curator.release.schema import SPLITS, Contents
+from curator.release.rows import Contents
+from curator.release.schema import SPLITS
 from curator.rules.spans import RATE
 
 
 def write(release: Path, contents: Contents) -> list[str]:
-    record, entries = contents.record, contents.entries
+    record, entries = contents.record, contents.wavs
     languages = sorted({entry.language for entry in entries})
     database = audformat.Database(
         record.name,
@@ -23,7 +24,7 @@ def write(release: Path, contents: Contents) -> list[str]:
     database.schemes["language"] = audformat.Scheme("str", labels=languages or None)
     database.schemes["person"] = audformat.Scheme("str")
     for split in SPLITS:
-        parts = contents.entries_in(split)
+        parts = contents.wavs_in(split)
         ends = [pd.Timedelta(part.samples * (10**9 // RATE), "ns") for part in parts]
         index = audformat.segmented_index([part.path for part in parts], [pd.Timedelta(0)] * len(parts), ends)
         database.splits[split] = audformat.Split(split)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from curator.release import layout
 from curator.release.documents.citation import citation, stated
-from curator.release.schema import SPLITS, Author, Contents
+from curator.release.rows import Contents
+from curator.release.schema import SPLITS, Author
 
 FILE = "croissant.json"
 WAV_FIELDS = {
@@ -51,7 +52,7 @@ _CONTEXT = {
 
 
 def write(release: Path, contents: Contents) -> list[str]:
-    record, entries, given = contents.record, contents.entries, contents.record.publication
+    record, entries, given = contents.record, contents.wavs, contents.record.publication
     files = [_file("manifest", layout.MANIFEST, record.manifest_sha256)]
     record_sets = [_record_set("wavs", "manifest", WAV_FIELDS)]
     if contents.utterances:
@@ -74,7 +75,7 @@ def write(release: Path, contents: Contents) -> list[str]:
         "citeAs": citation(record),
         "datePublished": record.created_at[:10],
         "inLanguage": sorted({entry.language for entry in entries}),
-        "license": sorted({entry.license_url or entry.license for entry in entries}),
+        "license": sorted({credit.license_url or credit.license for credit in contents.credits.values()}),
         "distribution": files,
         "recordSet": record_sets,
     }

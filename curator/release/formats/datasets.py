@@ -11,7 +11,8 @@ from zipfile import ZipFile, ZipInfo
 from curator.audio import wav
 from curator.files import replacing
 from curator.release.formats.optional import FOLDERS
-from curator.release.schema import SPLITS, Contents, UtteranceRow
+from curator.release.rows import Contents
+from curator.release.schema import SPLITS, UtteranceRow
 
 PER_ARCHIVE = 1000  # `datasets` reads a zip file's whole index again for each row
 LABELS = ("id", "language", "person", "group", "text", "model")
@@ -24,7 +25,7 @@ def patterns(contents: Contents) -> dict[str, str]:
 
 
 def write(release: Path, contents: Contents) -> list[str]:
-    licenses = {entry.path: entry.license for entry in contents.entries}
+    licenses = {entry.path: entry.license for entry in contents.wavs}
     written = []
     for split in patterns(contents):
         utterances = contents.utterances_in(split)

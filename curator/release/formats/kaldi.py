@@ -6,13 +6,14 @@ from pathlib import Path
 
 from curator.release import layout
 from curator.release.formats.optional import FOLDERS
-from curator.release.schema import SPLITS, Contents, UtteranceRow
+from curator.release.rows import Contents
+from curator.release.schema import SPLITS, UtteranceRow
 from curator.text import sanitize
 
 
 def write(release: Path, contents: Contents) -> list[str]:
     written = []
-    lengths = {entry.path: entry.seconds for entry in contents.entries}
+    lengths = {entry.path: entry.seconds for entry in contents.wavs}
     for split in SPLITS:
         for name, table in _tables(contents.utterances_in(split), lengths).items():
             if table:

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from curator.release import layout
 from curator.release.formats.optional import FOLDERS
-from curator.release.schema import SPLITS, Contents, Entry, UtteranceRow
+from curator.release.rows import Contents, WavSummary
+from curator.release.schema import SPLITS, UtteranceRow
 from curator.rules.spans import RATE
 
 
 def write(release: Path, contents: Contents) -> list[str]:
     written = []
     for split in SPLITS:
-        entries = contents.entries_in(split)
+        entries = contents.wavs_in(split)
         manifests = {
             "recordings": [*map(_recording, entries)],
             "supervisions": [*map(_whole, entries)],
@@ -24,7 +25,7 @@ def write(release: Path, contents: Contents) -> list[str]:
     return written
 
 
-def _recording(entry: Entry) -> dict[str, object]:
+def _recording(entry: WavSummary) -> dict[str, object]:
     return {
         "id": Path(entry.path).stem,
         "sources": [{"type": "file", "channels": [0], "source": entry.path}],
@@ -35,8 +36,8 @@ def _recording(entry: Entry) -> dict[str, object]:
     }
 
 
-def _whole(entry: Entry) -> dict[str, object]:
-    custom = entry.model_dump(include={"clip", "group", "license"})
+def _whole(entry: WavSummary) -> dict[str, object]:
+    custom = {"clip": entry.clip, "group": entry.group, "license": entry.license}
     return _supervision(entry, Path(entry.path).stem, 0.0) | {"custom": custom}
 
 
@@ -45,6 +46,6 @@ def _utterance(row: UtteranceRow) -> dict[str, object]:
     return _supervision(row, row.id, row.start) | {"text": row.text, "custom": custom}
 
 
-def _supervision(row: Entry | UtteranceRow, name: str, start: float) -> dict[str, object]:
+def _supervision(row: WavSummary | UtteranceRow, name: str, start: float) -> dict[str, object]:
     place = {"id": name, "recording_id": Path(row.path).stem, "start": start, "duration": row.seconds, "channel": 0}
     return place | {"language": row.language, "speaker": row.person}

@@ -4,7 +4,8 @@ import shutil
 from importlib import import_module
 from pathlib import Path
 
-from curator.release.schema import FORMATS, Contents, Format
+from curator.release.rows import Contents
+from curator.release.schema import FORMATS, Format
 
 FOLDERS: dict[Format, str] = {"datasets": "utterances", "lhotse": "lhotse", "kaldi": "kaldi", "textgrid": "textgrids"}
 

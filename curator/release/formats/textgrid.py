@@ -8,7 +8,8 @@ from praatio.textgrid import IntervalTier, Textgrid
 
 from curator.files import replacing
 from curator.release.formats.optional import FOLDERS
-from curator.release.schema import Contents, UtteranceRow
+from curator.release.rows import Contents
+from curator.release.schema import UtteranceRow
 from curator.text import sanitize
 
 
@@ -17,7 +18,7 @@ def write(release: Path, contents: Contents) -> list[str]:
     for row in contents.utterances:
         by_wav[row.path].append(row)
     written = []
-    for entry in contents.entries:
+    for entry in contents.wavs:
         grid = Textgrid(0, entry.seconds)
         for name, intervals in _tiers(by_wav[entry.path]).items():
             grid.addTier(IntervalTier(name, intervals, 0, entry.seconds))
