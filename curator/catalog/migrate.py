@@ -6,7 +6,7 @@ from curator.catalog.engine import Catalog, damaged
 from curator.errors import CuratorError
 from curator.files import shipped_folder
 
-HEAD = "0009"  # known here so that opening a current catalog need not import Alembic
+HEAD = "0010"  # known here so that opening a current catalog need not import Alembic
 
 
 def upgrade(catalog: Catalog) -> None:

@@ -32,7 +32,9 @@ def _arguments(stored: Mapping[Any, Any], record: type[Verdict] | type[Signature
 
 def _verdict(stored: Mapping[Any, Any]) -> Verdict:
     arguments = _arguments(stored, Verdict)
-    arguments.update({name: tuple(stored[name]) for name in ("failed", "inherited")})
+    arguments.update(
+        {name: tuple(stored[name]) for name in ("failed", "inherited", "follows") if stored[name] is not None}
+    )
     arguments.update(decision=Decision(stored["decision"]))
     return Verdict(**arguments)
 

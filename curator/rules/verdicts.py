@@ -1,6 +1,6 @@
 """An auditor's verdicts, and which of them still count."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from uuid import uuid4
@@ -10,8 +10,6 @@ from curator.rules.spans import Span, intersect, union
 
 Rubric = Mapping[str, int]  # criterion id to version
 DRAFT = "draft"  # the origin of cuts that came back from a packet with no decision on their clip
-# Inherited by a packet's first verdict on a clip: a browser shows no cut that was made in another.
-PACKET_CUTS = "packet cuts"
 
 
 class Decision(StrEnum):
@@ -33,9 +31,10 @@ class Verdict:
     excluded: tuple[Span, ...] = ()  # all that is not approved, the proposed cuts included
     proposed: tuple[Span, ...] | None = None  # what the machine proposed to keep, if the auditor was shown that
     sampled: tuple[Span, ...] = ()  # the audition's random excerpts, whether or not they were heard
-    inherited: tuple[str, ...] = ()  # what is left to its author's earlier verdicts: language, excluded, PACKET_CUTS
+    inherited: tuple[str, ...] = ()  # what a table row leaves to its author's earlier verdict: language, excluded
     note: str = ""
     undoes: str | None = None  # the uid that an undo takes back
+    follows: tuple[str, ...] | None = None  # in a packet: uids that its browser held, with all that they follow
     revised: bool = False  # given once two had decided; the catalog sets it
     origin: str = "screen"  # or table, scripted, packet, draft
     assisted: bool | None = None  # whether the machine's hints were shown; None where we can't know
@@ -98,11 +97,9 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
     languages: dict[str, str] = {}
     stated: dict[str, Verdict] = {}  # each auditor's last verdict that stated the whole cut
     unlifted: dict[str, list[Verdict]] = {}
-    elsewhere: set[str] = set()  # the packet verdicts that were given in another browser than the later ones
+    followed = {verdict.uid: verdict.follows for verdict in arrived}
     for given in sorted(arrived, key=lambda verdict: verdict.given_at):
         verdict, auditor = given, given.auditor
-        if PACKET_CUTS in given.inherited and given.audio_sha256 == audio_sha256:  # even if it is undone
-            elsewhere.update(each.uid for each in unlifted.get(auditor, ()) if each.origin == "packet")
         if given.decision is Decision.UNDO or (auditor, given.uid) in undone or given.audio_sha256 != audio_sha256:
             continue
         if "language" not in given.inherited:
@@ -114,7 +111,8 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
         elif cut := stated.get(auditor):
             excluded = tuple(union([*cut.excluded, *given.excluded]))
             verdict = replace(verdict, excluded=excluded, proposed=cut.proposed, sampled=cut.sampled, heard=cut.heard)
-        earlier = [each for each in unlifted.get(auditor, ()) if not _lifts(given, each, arrival, elsewhere)]
+        shown = _forerunners(given, followed)
+        earlier = [each for each in unlifted.get(auditor, ()) if not _lifts(given, each, arrival, shown)]
         unlifted[auditor] = [*earlier, given]
         if carried := [span for each in earlier for span in each.excluded]:
             # A proposed cut was before the author's eyes, so this verdict may restore it.
@@ -123,10 +121,22 @@ def completed(history: Iterable[Verdict], audio_sha256: str) -> Iterator[Verdict
         yield verdict
 
 
-def _lifts(later: Verdict, earlier: Verdict, arrival: Mapping[str, int], elsewhere: set[str]) -> bool:
+def _forerunners(verdict: Verdict, followed: Mapping[str, tuple[str, ...] | None]) -> Container[str]:
+    """Return the uids of the verdicts that its browser held. A browser shows no cut that was made in another."""
+    if verdict.follows is None:
+        return followed
+    found, waiting = set[str](), [*verdict.follows]
+    while waiting:
+        if (uid := waiting.pop()) not in found:
+            found.add(uid)
+            waiting += followed.get(uid) or ()
+    return found
+
+
+def _lifts(later: Verdict, earlier: Verdict, arrival: Mapping[str, int], shown: Container[str]) -> bool:
     """Say whether a verdict replaces the cuts of its author's earlier one. It does only where they could see them."""
     if later.from_packet:
-        return earlier.from_packet and earlier.uid not in elsewhere
+        return earlier.origin == DRAFT or (earlier.from_packet and earlier.uid in shown)
     if not later.from_table:
         return arrival[earlier.uid] < arrival[later.uid]
     if "excluded" in later.inherited:

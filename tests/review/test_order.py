@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import contextmanager
+from itertools import permutations
 
 import pytest
 
@@ -152,6 +153,47 @@ def test_a_verdict_from_another_browser_lifts_no_cut_of_the_first(root, cli, cli
     assert approved(root, clip) == [(0, 4), (5, 8)]
     ben.on_screen().reset_cuts()
     assert approved(root, clip) == [(1, 8)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("continued", [False, True])
+def test_going_back_to_the_first_browser_lifts_no_cut_of_the_second(root, cli, clip, ben, order, continued):
+    with ben.in_packet() as session:
+        cut_out(session, (7 * RATE, 8 * RATE))
+        approve(session)
+    in_first = ben.returned.read_bytes()
+    if not continued:
+        ben.returned.unlink()
+    with ben.in_packet() as session:
+        cut_out(session, CUT)
+        if not continued:
+            approve(session)
+    second = ben.returned.rename(ben.returned.with_name("second.json"))
+    ben.returned.write_bytes(in_first)
+    with ben.in_packet() as session:
+        session.set_cuts("the restoring", ())
+    for path in [second, ben.returned][::order]:
+        cli("verdicts", "import", path, "--as", "ben")
+    assert approved(root, clip) == [(0, 4), (5, 7 if continued else 8)]  # all that the second one showed as cut
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+def test_a_cut_can_be_restored_once_the_two_browsers_work_is_joined(root, cli, clip, ben, order):
+    with ben.in_packet() as session:
+        cut_out(session, CUT)
+        approve(session)
+    first = ben.returned.rename(ben.returned.with_name("first.json"))
+    with ben.in_packet() as session:
+        approve(session)
+    second = ben.returned.rename(ben.returned.with_name("second.json"))
+    files = [json.loads(path.read_text()) for path in (first, second)]
+    ben.returned.write_text(json.dumps(files[0] | {"verdicts": [*files[0]["verdicts"], *files[1]["verdicts"]]}))
+    with ben.in_packet() as session:
+        cut_out(session, CUT)  # as the page does when it joins them
+        session.set_cuts("the restoring", ())
+    for place in order:
+        cli("verdicts", "import", [first, second, ben.returned][place], "--as", "ben")
+    assert approved(root, clip) == [(0, 8)]
 
 
 @pytest.mark.parametrize("judged", [False, True])

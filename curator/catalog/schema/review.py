@@ -31,6 +31,7 @@ verdicts = Table(
     Column("inherited", JSON, nullable=False, server_default="[]"),
     Column("recorded_at", Text),  # when it reached this catalog
     Column("import_id", Integer),
+    Column("follows", JSON(none_as_null=True)),
     one_of("decision", Decision),
 )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,11 +18,11 @@ from curator.rules.consensus import dispute_id
 from curator.rules.languages import LANGUAGE_CODE
 from curator.rules.names import digest
 from curator.rules.records import Clip
-from curator.rules.verdicts import DRAFT, PACKET_CUTS, Decision, Verdict
+from curator.rules.verdicts import DRAFT, Decision, Verdict
 
 MAX_ANSWERS_ON_A_CLIP = 1000  # each change to a judged clip gives its verdict again
 
-Record = Verdict | ReturnedSignature
+ReturnedItem = Verdict | ReturnedSignature
 
 
 def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: Reporter) -> Imported:
@@ -35,13 +35,13 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
         hint = "Import it under the name that its packet was made for."
         raise CuratorError(f"{path} holds the verdicts of {min(strangers)[:100]}, not of {auditor}.", hint)
     with project.changing() as db:
-        answers: list[Record] = [
-            *_with_firsts_marked(returned.verdicts),
+        known = verdicts.known_uids(db, auditor)
+        answers: list[ReturnedItem] = [
+            *_chained(returned.verdicts, known),
             *returned.signatures,
             *_drafted_cuts(db, returned),
         ]
         fitting, withdrawn, failures = _partition(db, {each.uid: each for each in answers}.values())
-        known = verdicts.known_uids(db, auditor)
         new = [each for each in fitting if each.uid not in known]
         import_id = imports.begin_import(db, auditor, file.sha256, file.saved_at) if new else None
         verdicts.record_verdicts(db, [each for each in new if isinstance(each, Verdict)], import_id)
@@ -65,10 +65,18 @@ def import_returned(project: ProjectFolder, path: Path, auditor: str, reporter: 
     )
 
 
-def _with_firsts_marked(given: Sequence[Verdict]) -> list[Verdict]:
-    """A file holds all that its browser knows, so its first verdict on a clip was made blind to any earlier one."""
-    firsts = {each.audio_sha256: each for each in sorted(given, key=lambda each: each.given_at, reverse=True)}
-    return [replace(each, inherited=(PACKET_CUTS,)) if each is firsts[each.audio_sha256] else each for each in given]
+def _chained(given: Sequence[Verdict], known: Container[str]) -> Iterator[Verdict]:
+    """A file holds all that its browser knows, so each verdict was made in sight of the file's earlier ones alone.
+
+    A new one stands for all before it. One that is known may have come in a file that held fewer.
+    """
+    held: dict[str, list[str]] = defaultdict(list)
+    for each in sorted({each.uid: each for each in given}.values(), key=lambda each: each.given_at):
+        if each.uid in known:
+            yield each
+        else:
+            yield replace(each, follows=tuple(held.pop(each.audio_sha256, ())))
+        held[each.audio_sha256].append(each.uid)
 
 
 def _drafted_cuts(db: Transaction, returned: Returned) -> Iterator[Verdict]:
@@ -93,12 +101,12 @@ def _drafted_cuts(db: Transaction, returned: Returned) -> Iterator[Verdict]:
             )
 
 
-def _partition(db: Transaction, answers: Iterable[Record]) -> tuple[list[Record], int, list[Failure]]:
+def _partition(db: Transaction, answers: Iterable[ReturnedItem]) -> tuple[list[ReturnedItem], int, list[Failure]]:
     """Return the answers that fit the project, how many are on withdrawn clips, and the clips of the rest."""
-    by_clip: dict[str, list[Record]] = defaultdict(list)
+    by_clip: dict[str, list[ReturnedItem]] = defaultdict(list)
     for answer in answers:
         by_clip[answer.clip_id].append(answer)
-    fitting: list[Record] = []
+    fitting: list[ReturnedItem] = []
     failures, withdrawn = [], 0
     for clip_id, given in by_clip.items():
         if tombstones.is_withdrawn(db, clip_id):
@@ -110,7 +118,7 @@ def _partition(db: Transaction, answers: Iterable[Record]) -> tuple[list[Record]
     return fitting, withdrawn, failures
 
 
-def _mismatch(clip: Clip | None, given: list[Record]) -> str | None:
+def _mismatch(clip: Clip | None, given: list[ReturnedItem]) -> str | None:
     if len(given) > MAX_ANSWERS_ON_A_CLIP:
         return f"The file has over {MAX_ANSWERS_ON_A_CLIP:,} answers on it, which is the limit. Ask for a table."
     for answer in given:
