@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from curator.errors import CuratorError
+from curator.files import sha256_of
 from curator.release import layout
 from curator.release.leak_cache import key_of
 from curator.release.schema import Record
@@ -33,6 +34,7 @@ _FAULTS = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOF
 _MIB = 1 << 20
 
 Opener = Callable[[], Any]
+Records = Mapping[PurePosixPath, str | None]  # each release in an archive, by its folder, with its `key_of`
 
 
 class Sought(NamedTuple):
@@ -66,15 +68,17 @@ def search_archive(path: Path, sought: Sought) -> Holding | None:
             if name.name == layout.RECORD:
                 records[name.parent] = _release_key(opener)
             found = found or _is_sought(name, opener, sought)
+        if found:
+            return _kind(path, names, records, sought)
     except _FAULTS as error:
         with path.open("rb") as stream:  # the members' names are still there in one that was cut short
             if not found and not _names_a_clip(stream, sought):
                 raise CuratorError(f"It is damaged or locked ({error}).") from None
             stream.seek(0)
             return Holding.PACKET if not names and b"files/clips/" in stream.read(_MIB) else Holding.MIXED
-    if not found and (nested := [name for name in names if name.name.lower().endswith(_NESTED)]):
+    if nested := [name for name in names if name.name.lower().endswith(_NESTED)]:
         raise CuratorError(f"It holds another archive, {nested[0]}. Unpack it here and run this again.")
-    return _kind(names, records, sought) if found else None
+    return None
 
 
 def _members(path: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
@@ -102,8 +106,7 @@ def _is_sought(name: PurePosixPath, opener: Opener, sought: Sought) -> bool:
         with opener() as stream:
             return _names_a_clip(stream, sought)
     if name.suffix.lower() in sought.suffixes:
-        with opener() as stream:
-            return sought.is_recording(hashlib.file_digest(stream, "sha256").hexdigest())
+        return sought.is_recording(_sha256_of_member(opener))
     return False
 
 
@@ -122,23 +125,37 @@ def _release_key(opener: Opener) -> str | None:
     return None
 
 
-def _kind(names: list[PurePosixPath], records: Mapping[PurePosixPath, str | None], sought: Sought) -> Holding:
-    def is_spare(name: PurePosixPath) -> bool:
-        """Say whether nothing is lost with this member: it is theirs, or the same release has it in the project."""
-        if (clip := clip_named_by(name.name)) and sought.is_clip(clip):
-            return True
-        return ".." not in name.parts and any(
-            records[root] == key and (folder / name.relative_to(root)).is_file()
-            for root in records.keys() & name.parents
-            for folder, key in sought.unpacked.items()
-        )
-
-    names = [
-        name for name in names if "__MACOSX" not in name.parts and not any(map(layout.LITTER.fullmatch, name.parts))
-    ]
+def _kind(path: Path, names: list[PurePosixPath], records: Records, sought: Sought) -> Holding:
+    names = [*filter(_matters, names)]
     packets = {name.parents[index.count("/")] for name in names for index in PACKET_INDEXES if name.match(index)}
     if all(packets.intersection(name.parents) for name in names):
         return Holding.PACKET
     if not all(records.keys() & name.parents for name in names):
         return Holding.MIXED
-    return Holding.RELEASES if all(map(is_spare, names)) else Holding.ONLY_COPY
+    spare = all(_is_spare(name, opener, records, sought) for name, opener in _members(path) if _matters(name))
+    return Holding.RELEASES if spare else Holding.ONLY_COPY
+
+
+def _matters(name: PurePosixPath) -> bool:
+    return "__MACOSX" not in name.parts and not any(map(layout.LITTER.fullmatch, name.parts))
+
+
+def _is_spare(name: PurePosixPath, opener: Opener, records: Records, sought: Sought) -> bool:
+    """Say whether nothing is lost with this member: it is theirs, or the same release has it in the project."""
+    if (clip := clip_named_by(name.name)) and sought.is_clip(clip):
+        return True
+    places = (
+        folder / name.relative_to(root)
+        for root in records.keys() & name.parents
+        for folder, key in sought.unpacked.items()
+        if records[root] == key and ".." not in name.parts
+    )
+    copies = [place for place in places if place.is_file()]
+    if name.suffix != ".wav":  # a withdrawal writes the other files again
+        return bool(copies)
+    return _sha256_of_member(opener) in map(sha256_of, copies)  # a copy may be damaged, or rebuilt
+
+
+def _sha256_of_member(opener: Opener) -> str:
+    with opener() as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

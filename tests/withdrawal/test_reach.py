@@ -1,6 +1,7 @@
 """What a withdrawal must find: archives, packets, and copies that are made while it runs."""
 
 import gzip
+import os
 import shutil
 import sqlite3
 import threading
@@ -33,14 +34,17 @@ def test_archives_of_a_release_go_and_others_are_left(release, root, cli):
     assert unrelated.exists() and str(unrelated) not in shown
 
 
-@pytest.mark.parametrize("lost", ["the release", "its scores"])
+@pytest.mark.parametrize("lost", ["the release", "its scores", "the end of a WAV"])
 def test_an_archive_that_is_the_only_copy_of_something_goes_once_it_is_unpacked(release, root, cli, lost):
     (release / "scores/run").mkdir(parents=True)
     (release / "scores/run/scores.json").write_text("{}")
     others = [row for row in manifest(release) if row["name"] != "en2.wav"]
     archive = Path(shutil.make_archive(root / "old", "zip", release))
     cli("export", "1.1")
-    shutil.rmtree(release if lost == "the release" else release / "scores")
+    if lost == "the end of a WAV":
+        os.truncate(release / others[0]["path"], 1000)
+    else:
+        shutil.rmtree(release if lost == "the release" else release / "scores")
     assert "only copy" in cli("withdraw", NAME, "--yes", status=1).err
     shutil.unpack_archive(archive, root / "old")
     cli("withdraw", NAME, "--yes")
