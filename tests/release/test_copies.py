@@ -39,7 +39,12 @@ def test_a_rejection_keeps_its_sound_out_of_every_clip_once_two_have_decided(scr
 
 @pytest.mark.parametrize(
     ("reason", "note", "ships"),
-    [("Duplicate", "same as original.wav", True), ("duplicate", "and a man talks", False), ("clean", "copy", False)],
+    [
+        ("Duplicate", "same as original.wav", True),
+        ("duplicate", "and a man talks", False),
+        ("clean", "copy", False),
+        ("Same as above", "", False),
+    ],
 )
 def test_a_rejection_as_a_duplicate_takes_only_its_cuts_from_the_original(screened, cli, reason, note, ships):
     accept(screened, "original.wav", "en", "Una", SOUND)

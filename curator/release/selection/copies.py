@@ -15,7 +15,8 @@ from curator.rules.spans import RATE, Span
 from curator.rules.verdicts import Decision, Verdict
 
 SHORTEST_REST_OF_COPY = 2 * RATE  # a copy's edges are known to about half a second
-_DUPLICATE = re.compile(r"(an? )?(duplicate|dupe?|copy|re-?upload)( of \S+)?|same as \S+")
+# "Same as" must name a file or a clip: in a table, "same as above" repeats the reason of another row.
+_DUPLICATE = re.compile(r"(an? )?(duplicate|dupe?|copy|re-?upload)( of \S+)?|same as (\S+\.\w+|c[0-9a-f]{12})")
 
 
 class RefusedSound(NamedTuple):
