@@ -19,7 +19,7 @@ from baseline.features.forward import decode, encode, mel_power, speech_shares, 
 from baseline.hardware import fast_dtype, working_on
 
 MIDDLE_LAYERS = (0.5, 0.85)  # these tell languages apart better than the last
-BATCH_SAMPLES = {"cpu": 16 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}
+BATCH_SAMPLES = {"cpu": 20 * RATE, "cuda": 256 * RATE, "mps": 64 * RATE}  # with the silence that follows each chunk
 
 _LOADING = threading.Lock()
 
@@ -29,7 +29,8 @@ def summarise(extractor: EncoderSummaries, signal: Floats) -> Floats:
     with working_on(extractor.device, extractor.lanes) as (device, each):
         with _LOADING:
             whisper = _load(extractor.encoder, device)
-        rows = each(whisper.rows, chunks.split(max(1, BATCH_SAMPLES[device.type] // extractor.span)))
+        padded = extractor.span + round(extractor.encoder.silence_seconds * RATE)
+        rows = each(whisper.rows, chunks.split(max(1, BATCH_SAMPLES[device.type] // padded)))
         return np.concatenate(list(rows))
 
 
