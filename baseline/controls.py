@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from baseline.chunks import RATE
-from baseline.evidence import Record, assess
+from baseline.evidence import JsonObject, assess
 from baseline.examples import Floats, Positions
 from baseline.folds import shuffled
 from baseline.plan import Cell
@@ -19,7 +19,7 @@ PAUSE_FOLDS = 5
 FALSE_ALARM_RATE = 0.05
 
 
-def run_controls(leaders: Sequence[Experiment], executor: Executor) -> list[Record]:
+def run_controls(leaders: Sequence[Experiment], executor: Executor) -> list[JsonObject]:
     """`leaders` holds each model's best cell, the best of all first."""
     best = leaders[0]
     # One or two test people a language could never raise an alarm, so this control always tests everyone.
@@ -39,13 +39,13 @@ def _pause_seconds(release: Release) -> float:
     return next((seconds for seconds in PAUSE_SECONDS if seconds * RATE <= min(longest.values())), PAUSE_SECONDS[-1])
 
 
-def _record(control: str, experiment: Experiment, runs: list[Floats]) -> Record:
+def _record(control: str, experiment: Experiment, runs: list[Floats]) -> JsonObject:
     scores = assess(experiment.release, experiment.tested, runs)
     kept = ("uar", "accuracy", "interval", "interval_withheld", "recall")
     return {"control": control, **asdict(experiment.cell), **{key: scores[key] for key in kept}, "alarm": None}
 
 
-def _majority(experiment: Experiment) -> Record:
+def _majority(experiment: Experiment) -> JsonObject:
     release, answers = experiment.release, []
     for fold in experiment.folds:
         commonest = np.bincount(release.labels[experiment.positions(fold.train).wavs]).argmax()
@@ -54,7 +54,7 @@ def _majority(experiment: Experiment) -> Record:
     return record | {"model": "constant", "features": "none"}
 
 
-def _shuffled(experiment: Experiment) -> Record:
+def _shuffled(experiment: Experiment) -> JsonObject:
     record = _record("shuffled labels", experiment, experiment.outcome()[0])
     if record["interval"] and record["interval"][0] > 1 / len(experiment.release.languages):
         record["alarm"] = (
@@ -64,7 +64,7 @@ def _shuffled(experiment: Experiment) -> Record:
     return record
 
 
-def _pauses(experiment: Experiment) -> Record:
+def _pauses(experiment: Experiment) -> JsonObject:
     runs = experiment.outcome()[0]
     record = _record("pauses alone", experiment, runs)
     if betrayed := _betrayed_languages(experiment.release, experiment.tested, runs[0]):

@@ -12,10 +12,10 @@ from baseline.release import Release
 
 SCORES_FORMAT = 1
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def describe(release: Release) -> Record:
+def describe(release: Release) -> JsonObject:
     return {
         "format": SCORES_FORMAT,
         "release": release.version,
@@ -25,7 +25,7 @@ def describe(release: Release) -> Record:
     }
 
 
-def assess(release: Release, positions: Positions, runs: Sequence[Floats]) -> Record:
+def assess(release: Release, positions: Positions, runs: Sequence[Floats]) -> JsonObject:
     """Score the probabilities that each run (one a seed) gave the same chunks. Scores are means over the runs."""
     labels = release.labels[positions.wavs]
     confusions = [metrics.confusion_of(labels, run) for run in runs]
@@ -65,7 +65,7 @@ def _members(owners: np.ndarray, release: Release, positions: Positions) -> list
     return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
 
 
-def _people(release: Release, positions: Positions, right: Floats) -> list[Record]:
+def _people(release: Release, positions: Positions, right: Floats) -> list[JsonObject]:
     people = []
     for chunks in _members(release.column("person"), release, positions):
         wav = release.wavs[positions.wavs[chunks[0]]]
@@ -74,7 +74,7 @@ def _people(release: Release, positions: Positions, right: Floats) -> list[Recor
     return sorted(people, key=lambda person: (person["language"], person["person"]))
 
 
-def _interval(release: Release, positions: Positions, right: Floats) -> Record:
+def _interval(release: Release, positions: Positions, right: Floats) -> JsonObject:
     groups = np.unique(release.column("group"), return_inverse=True)[1][positions.wavs]
     tallies = np.zeros((2, groups.max() + 1, len(release.languages)))
     for tally, values in zip(tallies, (right, np.ones_like(right)), strict=True):
@@ -94,10 +94,12 @@ def _pooled(stretches: Sequence[Indexes], labels: Indexes, runs: Sequence[Floats
     return np.sum([metrics.confusion_of(labels[chunks[edges]], sums) for sums in pooled], axis=0)
 
 
-def _durations(release: Release, positions: Positions, clips: list[Indexes], runs: Sequence[Floats]) -> list[Record]:
+def _durations(
+    release: Release, positions: Positions, clips: list[Indexes], runs: Sequence[Floats]
+) -> list[JsonObject]:
     """Score stretches of 1, 3, 7... chunks, each twice as long as the last, while every language has one."""
     labels = release.labels[positions.wavs]
-    durations: list[Record] = []
+    durations: list[JsonObject] = []
     count = 1
     while positions.length:
         stretches = [row for clip in clips for row in clip[: len(clip) // count * count].reshape(-1, count)]

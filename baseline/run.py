@@ -9,7 +9,7 @@ from statistics import fmean
 from baseline.cache import Cache, digest
 from baseline.controls import run_controls
 from baseline.errors import BaselineError
-from baseline.evidence import Record, assess, describe
+from baseline.evidence import JsonObject, assess, describe
 from baseline.features.encoder import find_encoder
 from baseline.features.store import Store
 from baseline.plan import ENCODER_MODELS, Settings
@@ -21,7 +21,7 @@ from baseline.trials import Experiment, carry_out
 
 @dataclass(frozen=True)
 class Finished:
-    scores: Record
+    scores: JsonObject
     folder: Path
     models: dict[str, Path]  # for each cell, from its first seed and fold
 
@@ -66,7 +66,7 @@ def _run(folder: Path, settings: Settings, executor: Executor, cache: Path | Non
     return Finished(scores, destination, models)
 
 
-def _score_cell(experiment: Experiment, staging: Path) -> Record:
+def _score_cell(experiment: Experiment, staging: Path) -> JsonObject:
     runs, trials = experiment.outcome()
     cell, tested = experiment.cell, experiment.tested
     for seed, probabilities in zip(experiment.settings.seeds_of(cell), runs, strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 
 from baseline.chunks import RATE, chunk_length
 from baseline.errors import BaselineError
-from baseline.evidence import Record, assess, describe
+from baseline.evidence import JsonObject, assess, describe
 from baseline.examples import Positions, positions_in, require_every_language
 from baseline.release import Release
 
@@ -50,7 +50,7 @@ class Submission:
         else:
             self._answers[place] = self.release.languages.index(language)
 
-    def scores(self) -> Record:
+    def scores(self) -> JsonObject:
         if missing := [place for place, answer in self._answers.items() if answer is None]:
             message = (
                 f"{len(missing):,} of {len(self._answers):,} predictions are missing, first {self._name(*missing[0])}."

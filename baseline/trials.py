@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from baseline.cache import digest, writing
 from baseline.errors import BaselineError
-from baseline.evidence import Record
+from baseline.evidence import JsonObject
 from baseline.examples import Examples, Floats, Positions, positions_in, require_every_language
 from baseline.features import feature_set
 from baseline.features.encoder import Encoder
@@ -72,7 +72,7 @@ class Experiment:
             if not len(self.positions(fold.dev).wavs):
                 raise BaselineError("No one is left for development.", "Use more --folds, or add people.")
 
-    def outcome(self) -> tuple[list[Floats], list[Record]]:
+    def outcome(self) -> tuple[list[Floats], list[JsonObject]]:
         """Return each seed's probabilities for the `tested` chunks, and the record of each trial."""
         by_seed: dict[int, list[Floats]] = {}
         records = []

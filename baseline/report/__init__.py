@@ -11,7 +11,7 @@ from pathlib import Path
 
 from baseline.chunks import RATE
 from baseline.errors import BaselineError
-from baseline.evidence import Record
+from baseline.evidence import JsonObject
 from baseline.examples import Floats, Positions
 from baseline.release import Release
 from baseline.report import tables
@@ -48,7 +48,7 @@ def write_predictions(path: Path, release: Release, positions: Positions, probab
             table.writerow([release.wavs[wav].path, start / RATE, release.languages[answer], *row])
 
 
-def write_report(scores: Record, folder: Path) -> None:
+def write_report(scores: JsonObject, folder: Path) -> None:
     import jinja2
 
     from baseline.report.figures import draw_all

@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from baseline.evidence import Record
+from baseline.evidence import JsonObject
 from baseline.report.tables import best_cell, percent
 
 COLUMNS = 3
 MARKERS = "osD^vPX"
 
 
-def draw_all(scores: Record, folder: Path) -> list[tuple[str, str]]:
+def draw_all(scores: JsonObject, folder: Path) -> list[tuple[str, str]]:
     """Save each picture, and return its file's name with its caption."""
     cells, best = scores["cells"], best_cell(scores)
     leaders = {cell["model"]: cell for cell in sorted(cells, key=lambda cell: cell["dev_uar"])}
@@ -30,7 +30,7 @@ def draw_all(scores: Record, folder: Path) -> list[tuple[str, str]]:
     return [(name, caption) for name, caption, _, shown in pictures if shown]
 
 
-def _panels(draw: Callable[[Axes, Record], None], cells: Sequence[Record]) -> Figure:
+def _panels(draw: Callable[[Axes, JsonObject], None], cells: Sequence[JsonObject]) -> Figure:
     columns, rows = min(COLUMNS, len(cells)), -(-len(cells) // COLUMNS)
     side = max(4.4, 0.42 * len(cells[0]["recall"]))
     figure = Figure((1.15 * side * columns, side * rows))
@@ -43,7 +43,7 @@ def _panels(draw: Callable[[Axes, Record], None], cells: Sequence[Record]) -> Fi
     return figure
 
 
-def _confusion(axes: Axes, cell: Record) -> None:
+def _confusion(axes: Axes, cell: JsonObject) -> None:
     counts = np.array(cell["confusion"])
     shares = 100 * counts / counts.sum(1, keepdims=True)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=100)
@@ -54,7 +54,7 @@ def _confusion(axes: Axes, cell: Record) -> None:
     axes.set(xlabel="Predicted", ylabel="True")
 
 
-def _durations(axes: Axes, cell: Record) -> None:
+def _durations(axes: Axes, cell: JsonObject) -> None:
     points = [*cell["durations"], cell["recordings"]]
     for number, language in enumerate(cell["recall"]):
         recalls = [100 * point["recall"][language] for point in points]
@@ -64,7 +64,7 @@ def _durations(axes: Axes, cell: Record) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, frameon=False, handlelength=1, borderpad=0)
 
 
-def _curves(axes: Axes, cell: Record) -> None:
+def _curves(axes: Axes, cell: JsonObject) -> None:
     losses = axes.twinx()
     for trial in cell["trials"]:
         epochs = [point["epoch"] for point in trial["curve"]]

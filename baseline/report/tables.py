@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from baseline.evidence import Record
+from baseline.evidence import JsonObject
 
 PAPER_NOTE = (
     "Song et al. (2023) report 85.74% UAR and 90.83% accuracy for their CNN on MFCC at 2 s. That is a result on "
@@ -33,11 +33,11 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.1f}"
 
 
-def best_cell(scores: Record) -> Record:
+def best_cell(scores: JsonObject) -> JsonObject:
     return next(cell for cell in scores["cells"] if cell["name"] == scores["best"])
 
 
-def main_table(scores: Record) -> Table:
+def main_table(scores: JsonObject) -> Table:
     header = ["Model", "Features", "Seconds", "Dev UAR", "UAR", "95% interval", "Accuracy", "Recordings"]
     rows = [
         [
@@ -53,7 +53,7 @@ def main_table(scores: Record) -> Table:
     return Table("Scores (%)", header, rows, 2)
 
 
-def controls_table(scores: Record) -> Table:
+def controls_table(scores: JsonObject) -> Table:
     header = ["Control", "Model", "Features", "UAR", "95% interval", "Accuracy", "Alarm"]
     rows = [
         [
@@ -68,13 +68,13 @@ def controls_table(scores: Record) -> Table:
     return Table("Controls (%)", header, rows, 3)
 
 
-def summary_table(scores: Record) -> Table:
+def summary_table(scores: JsonObject) -> Table:
     """For one system's scores alone, as `assess` gives them."""
     row = [*_scores(scores), percent(scores["recordings"]["accuracy"]), *map(percent, scores["recall"].values())]
     return Table("Scores (%)", ["UAR", "95% interval", "Accuracy", "Recordings", *scores["recall"]], [row], 0)
 
 
-def detail_tables(scores: Record) -> list[Table]:
+def detail_tables(scores: JsonObject) -> list[Table]:
     languages, cells, best = scores["languages"], scores["cells"], best_cell(scores)
     recall = [[cell["name"], *map(percent, cell["recall"].values())] for cell in cells]
     people = [[row["person"], row["language"], str(row["chunks"]), percent(row["recall"])] for row in best["people"]]
@@ -93,7 +93,7 @@ def detail_tables(scores: Record) -> list[Table]:
     ]
 
 
-def notes(scores: Record) -> list[str]:
+def notes(scores: JsonObject) -> list[str]:
     settings, best = scores["settings"], best_cell(scores)
     people = len({row["person"] for row in best["people"]})
     protocol = f"across {settings['folds']} folds" if settings["folds"] else "in the test split"
@@ -112,18 +112,18 @@ def notes(scores: Record) -> list[str]:
     return found + [f"No interval: {reason}" for reason in reasons]
 
 
-def alarms(scores: Record) -> list[str]:
+def alarms(scores: JsonObject) -> list[str]:
     raised = [control["alarm"] for control in scores.get("controls", []) if control["alarm"]]
     return [*(f"These scores are tainted. {cause}" for cause in scores["tainted"]), *raised]
 
 
-def _scores(record: Record) -> list[str]:
+def _scores(record: JsonObject) -> list[str]:
     spread = "" if record.get("uar_sd") is None else f" ± {percent(record['uar_sd'])}"
     interval = " to ".join(map(percent, record["interval"])) if record["interval"] else "withheld"
     return [percent(record["uar"]) + spread, interval, percent(record["accuracy"])]
 
 
-def _chosen(trial: Record) -> str:
+def _chosen(trial: JsonObject) -> str:
     return ", ".join(f"{name} {value:g}" for name, value in trial["chosen"].items()) or "nothing"
 
 

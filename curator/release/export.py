@@ -19,7 +19,7 @@ from curator.release.selection.draft import Draft, draft_release
 from curator.release.selection.notices import notices
 from curator.release.selection.plan import refuse_incomplete
 from curator.release.verify import check_files
-from curator.release.writing import Options, write_release
+from curator.release.writing import ExportOptions, write_release
 from curator.reporting import SILENT, Failure, Reporter
 from curator.rules.languages import language_codes
 from curator.text import counted
@@ -48,7 +48,7 @@ def export(
 ) -> Exported:
     """Write what the auditors accepted to releases/VERSION. `on_draft` sees the plan before it is carried out."""
     languages = language_codes(without, project.settings.languages)
-    options = Options(version, audio, _known_formats(formats), transcripts)
+    options = ExportOptions(version, audio, _known_formats(formats), transcripts)
     folder = project.releases / version
     with project.exclusive(ledger.LOCK):
         if version in ledger.recover(project, reporter):
@@ -85,7 +85,7 @@ def _refuse_version(project: ProjectFolder, version: str) -> None:
         raise CuratorError(f"Release {version} already exists, and a release never changes.", hint)
 
 
-def _build(project: ProjectFolder, draft: Draft, options: Options, reporter: Reporter) -> Path:
+def _build(project: ProjectFolder, draft: Draft, options: ExportOptions, reporter: Reporter) -> Path:
     staging = ledger.staging_for(project, options.version)
     try:
         contents = write_release(project, draft, options, staging, reporter)
@@ -101,7 +101,7 @@ def _build(project: ProjectFolder, draft: Draft, options: Options, reporter: Rep
     return staging
 
 
-def _on_utterances(contents: Contents, options: Options) -> str:
+def _on_utterances(contents: Contents, options: ExportOptions) -> str:
     listed, texts = counted(len(contents.utterances), "utterance"), contents.transcript_count
     note = f"The release lists {listed}, {texts:,} with a machine-made transcript"
     note += f" by {' and '.join(contents.models)}." if texts else "."

@@ -40,14 +40,16 @@ RUNNER_SOURCE = Path(__file__).resolve().parents[1].with_name(layout.RUNNER)
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     version: str
     audio: bool
     formats: Sequence[str]
     transcripts: bool
 
 
-def write_release(project: ProjectFolder, draft: Draft, options: Options, folder: Path, reporter: Reporter) -> Contents:
+def write_release(
+    project: ProjectFolder, draft: Draft, options: ExportOptions, folder: Path, reporter: Reporter
+) -> Contents:
     def write_clip(placed: Placed) -> tuple[list[Entry], list[UtteranceRow]]:
         screening = screening_of(project, placed.clip)
         hashes = pieces.write_pieces(project.store.path(placed.clip.id), placed, folder, options.audio)
@@ -118,7 +120,7 @@ def _copy_runner(folder: Path) -> dict[str, str]:
 
 
 def _record(
-    project: ProjectFolder, draft: Draft, options: Options, wavs: Sequence[WavSummary], manifest_sha256: str
+    project: ProjectFolder, draft: Draft, options: ExportOptions, wavs: Sequence[WavSummary], manifest_sha256: str
 ) -> Record:
     settings = project.settings.release
     shares = {split: getattr(settings.shares, split) for split in SPLITS}

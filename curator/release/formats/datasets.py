@@ -21,7 +21,8 @@ LABELS = ("id", "language", "person", "group", "text", "model")
 def patterns(contents: Contents) -> dict[str, str]:
     """Return each split's files, for the dataset card."""
     wanted = "datasets" in contents.record.formats and contents.record.audio
-    return {split: _path(split, "*") for split in SPLITS if wanted and contents.utterances_in(split)}
+    filled = {row.split for row in contents.utterances} if wanted else ()
+    return {split: _path(split, "*") for split in SPLITS if split in filled}
 
 
 def write(release: Path, contents: Contents) -> list[str]:
