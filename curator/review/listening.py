@@ -26,7 +26,7 @@ def listening_of(project: ProjectFolder, clip_ids: Iterable[str]) -> Listening:
     total = Listening()
     with project.reading() as db:
         standing, lengths = standing_verdicts(db), review.lengths(db)
-    for clip_id in set(clip_ids):
+    for clip_id in sorted(set(clip_ids)):  # one order, so that the sums are the same each time
         verdicts = list(latest(standing.get(clip_id, {})).values())
         if len(verdicts) < 2:
             continue
