@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.sentences import sentences
 from curator.errors import CuratorError
 from curator.models import whisper_files
 from curator.models.hub import HubModel, ModelUnavailable, cached_model
 from curator.models.mel import log_mel
 from curator.models.whisper import Whisper, load_whisper
-from curator.models.whisper_files import FILES, REVISIONS, TINY, our_code, prepare_whisper, prepared_whisper
-from tests.screening.speech import MORE_ENGLISH, whispered
+from curator.models.whisper_files import FILES, REVISIONS, TINY, TURBO, our_code, prepare_whisper, prepared_whisper
+from tests.screening.speech import MORE_ENGLISH, needs_recordings, whispered
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,14 @@ def test_a_folder_is_converted_once_and_its_path_is_not_its_name(tiny, tmp_path,
     assert (model.name, len(model.revision), prepared_whisper(str(folder))) == ("our model", 64, model)
     sound = whispered(MORE_ENGLISH)
     assert Whisper(model).identify(sound) == load_whisper(tiny).identify(sound)
+
+
+@needs_recordings
+def test_turbo_does_not_take_every_short_phrase_for_english():
+    if not (turbo := prepared_whisper(TURBO)):
+        pytest.skip("whisper-large-v3-turbo is too large to download for one test")
+    sound = next(sentences("fr")).sound[8_000:48_000]
+    assert next(iter(Whisper(turbo).identify(sound))) == "fr"
 
 
 def test_a_folder_with_something_else_is_refused_with_the_cause(tmp_path):
