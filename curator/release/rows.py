@@ -44,8 +44,8 @@ class WavSummary(NamedTuple):
 
 def summary_of(entry: Entry) -> WavSummary:
     whisper_seconds = sum(end - start for start, end in entry.whisper)
-    same = entry.model_dump(include={*WavSummary._fields})
-    return WavSummary(**same | {"span": entry.span, "whisper_seconds": whisper_seconds, "flags": tuple(entry.flags)})
+    same = entry.model_dump(include={*WavSummary._fields} - {"flags"})
+    return WavSummary(**same, span=entry.span, whisper_seconds=whisper_seconds, flags=tuple(entry.flags))
 
 
 class Credit(NamedTuple):
