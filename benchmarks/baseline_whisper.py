@@ -12,7 +12,7 @@ import transformers
 
 from baseline.chunks import RATE
 from baseline.features.encoder import Encoder, find_encoder
-from baseline.features.whisper import BATCH_SAMPLES, Whisper
+from baseline.features.whisper import Whisper, batch_size
 from baseline.hardware import fast_dtype
 from baseline.plan import DEFAULT_ENCODER
 from benchmarks.harness import report
@@ -41,8 +41,7 @@ def stock(encoder: Encoder, dtype: torch.dtype) -> Pass:
     return hear
 
 
-def seconds_a_chunk(hear: Pass) -> float:
-    chunks = torch.randn(BATCH_SAMPLES["cpu"] // LENGTH, LENGTH)  # the time does not depend on the sound
+def seconds_a_chunk(hear: Pass, chunks: torch.Tensor) -> float:
     hear(chunks)
     started = time.process_time()
     for _ in range(BATCHES):
@@ -50,9 +49,9 @@ def seconds_a_chunk(hear: Pass) -> float:
     return (time.process_time() - started) / BATCHES / len(chunks)
 
 
-def share_in_products(hear: Pass) -> float:
+def share_in_products(hear: Pass, chunks: torch.Tensor) -> float:
     with torch.profiler.profile() as profile:
-        hear(torch.randn(BATCH_SAMPLES["cpu"] // LENGTH, LENGTH))
+        hear(chunks)
     times = {event.key: event.self_cpu_time_total for event in profile.key_averages()}
     return sum(time for name, time in times.items() if name.endswith(("mm", "convolution"))) / sum(times.values())
 
@@ -61,10 +60,11 @@ def main(name: str = DEFAULT_ENCODER) -> None:
     torch.set_num_threads(1)
     encoder = find_encoder(name)
     hear = Whisper(encoder.adapted(), CPU).rows
-    ours = seconds_a_chunk(hear)
-    report(f"{name}, share of our time in matrix products", f"{share_in_products(hear):.0%}")
+    chunks = torch.randn(batch_size(encoder, LENGTH, CPU), LENGTH)  # the time does not depend on the sound
+    ours = seconds_a_chunk(hear, chunks)
+    report(f"{name}, share of our time in matrix products", f"{share_in_products(hear, chunks):.0%}")
     for dtype in dict.fromkeys([torch.float32, fast_dtype(CPU)]):
-        theirs = seconds_a_chunk(stock(encoder, dtype))
+        theirs = seconds_a_chunk(stock(encoder, dtype), chunks)
         figure = f"{1000 * ours:.0f} ms a chunk against {1000 * theirs:.0f} ms: {theirs / ours:.1f} times"
         target = ("2 times", theirs >= 2 * ours) if dtype == torch.float32 else ()
         report(f"{name}, beside stock transformers in {str(dtype).removeprefix('torch.')}", figure, *target)

@@ -29,9 +29,12 @@ def summarise(extractor: EncoderSummaries, signal: Floats) -> Floats:
     with working_on(extractor.device, extractor.lanes) as (device, each):
         with _LOADING:
             whisper = _load(extractor.encoder, device)
-        padded = extractor.span + round(extractor.encoder.silence_seconds * RATE)
-        rows = each(whisper.rows, chunks.split(max(1, BATCH_SAMPLES[device.type] // padded)))
+        rows = each(whisper.rows, chunks.split(batch_size(extractor.encoder, extractor.span, device)))
         return np.concatenate(list(rows))
+
+
+def batch_size(encoder: Encoder, length: int, device: torch.device) -> int:
+    return max(1, BATCH_SAMPLES[device.type] // (length + round(encoder.silence_seconds * RATE)))
 
 
 class Whisper:
