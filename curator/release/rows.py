@@ -1,6 +1,6 @@
 """A release's rows as its documents and checks read them, without all of them in memory at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
@@ -68,7 +68,7 @@ class Contents:
     record: Record
     entries: Rows[Entry]
     utterances: Rows[UtteranceRow]
-    purity: Rows[PurityRow]
+    purity: Sequence[PurityRow]
 
     @cached_property
     def wavs(self) -> list[WavSummary]:

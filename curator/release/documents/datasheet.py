@@ -33,7 +33,7 @@ def write(release: Path, contents: Contents) -> list[str]:
         contents=contents,
         record=record,
         citation=citation(record),
-        purity=Summary([*contents.purity]),
+        purity=Summary(contents.purity),
         utterances=_utterances(codes, contents.utterances),
         history=record.history,
         total=_by_language("All", entries),
